@@ -1,0 +1,86 @@
+//! The formats that programs write. The format is decided for each record, since one stream can mix several.
+//!
+//! A new text format is a file with a `starts` and a `parse` function, and a line in [`TEXT_FORMATS`].
+//! A new JSON format is a file with a `parse` function, and a line in [`JSON_FORMATS`].
+
+mod audit;
+mod capnslog;
+pub mod crash;
+mod json;
+pub mod klog;
+mod klog_json;
+mod logfmt;
+pub mod pairs;
+pub mod stored;
+pub mod trace;
+mod trace_fields;
+mod zap;
+mod zap_console;
+
+use crate::record::{Fields, Record};
+
+/// Which lines may follow the first line of a record.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tail {
+    None,
+    /// More of a message that was written with its newlines.
+    Message,
+    /// The lines of a klog `key=<` value.
+    Value,
+    /// The steps of a klog trace.
+    Trace,
+    /// The rest of a panic's message, before its first goroutine.
+    Panic,
+    /// Goroutines and their frames.
+    Stack,
+    /// The rest of the heading of a klog file.
+    FileHeader,
+}
+
+struct TextFormat {
+    /// Whether a line starts a record of this format, and what may follow it.
+    starts: fn(&[u8]) -> Option<Tail>,
+    /// Reads the whole text of a record. It leaves the record alone unless it returns `Some`.
+    parse: for<'a> fn(&'a str, &mut Record<'a>) -> Option<()>,
+}
+
+const TEXT_FORMATS: &[TextFormat] = &[
+    TextFormat { starts: klog::starts, parse: klog::parse },
+    TextFormat { starts: zap_console::starts, parse: zap_console::parse },
+    TextFormat { starts: capnslog::starts, parse: capnslog::parse },
+    TextFormat { starts: logfmt::starts, parse: logfmt::parse },
+    TextFormat { starts: crash::starts, parse: crash::parse },
+    TextFormat { starts: audit::starts_legacy, parse: audit::parse_legacy },
+    TextFormat { starts: klog::starts_file, parse: klog::parse_file_header },
+];
+
+/// Each finds the object's members in `fields`, and leaves the record alone unless it returns `Some`.
+const JSON_FORMATS: &[fn(&mut Record) -> Option<()>] = &[klog_json::parse, zap::parse, audit::parse, json::parse];
+
+/// Whether `line` starts a record, and what may follow it.
+#[inline]
+pub fn starts(line: &[u8]) -> Option<Tail> {
+    if line.starts_with(b"{\"") {
+        return Some(Tail::None);
+    }
+    TEXT_FORMATS.iter().find_map(|format| (format.starts)(line))
+}
+
+/// Refines a new record whose `message` is its whole text. What no format knows stays `text`.
+#[inline]
+pub fn parse_text(record: &mut Record) {
+    let text = record.message;
+    if !TEXT_FORMATS.iter().any(|format| (format.parse)(text, record).is_some()) {
+        trace::parse_orphan(text, record);
+    }
+}
+
+/// Refines a new record whose `message` is the text of a JSON object with these members.
+#[inline]
+pub fn parse_json<'a>(members: Fields<'a>, record: &mut Record<'a>) {
+    record.fields = members;
+    if stored::parse(record).is_none() {
+        record.message = "";
+        JSON_FORMATS.iter().find_map(|parse| parse(record));
+    }
+}

@@ -1,0 +1,46 @@
+//! Values as people read them.
+
+use std::borrow::Cow;
+
+use crate::record::{Object, Record};
+use crate::time::{MILLISECOND, MINUTE, SECOND};
+
+/// `437 µs`, `61 ms`, `2.45 s`, `3.5 min`
+pub fn duration(nanos: i64) -> String {
+    let of = |unit: i64| nanos as f64 / unit as f64;
+    match nanos.saturating_abs() {
+        ..MILLISECOND => format!("{:.0} µs", of(1_000)),
+        ..SECOND => format!("{:.0} ms", of(MILLISECOND)),
+        ..MINUTE => format!("{:.2} s", of(SECOND)),
+        _ => format!("{:.1} min", of(MINUTE)),
+    }
+}
+
+/// `update leases kube-system/lock`, or the verb with the key or path where no object is known.
+pub fn request(record: &Record) -> String {
+    let Object { resource, namespace, name, subresource, .. } = record.object;
+    let join = |parts: [Option<&str>; 2]| parts.into_iter().flatten().collect::<Vec<_>>().join("/");
+    let target = match resource {
+        Some(_) => [join([resource, subresource]), join([namespace, name])].join(" "),
+        None => record.request.key.or(record.request.url).unwrap_or_default().into(),
+    };
+    [record.request.verb.unwrap_or_default(), &target].join(" ").trim().into()
+}
+
+/// Text that a terminal can only display: control characters and direction overrides become escapes.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let acts =
+        |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(acts) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for character in text.chars() {
+        match character {
+            '\0'..='\x7f' if acts(character) => shown.extend((character as u8).escape_ascii().map(char::from)),
+            _ if acts(character) => shown.extend(character.escape_unicode()),
+            _ => shown.push(character),
+        }
+    }
+    shown.into()
+}

@@ -1,0 +1,172 @@
+//! From the text of one record to the finished record: parsed, enriched, dated and attributed to a component.
+
+use bumpalo::Bump;
+
+use crate::Options;
+use crate::assemble::Line;
+use crate::enrich::{self, component};
+use crate::format::{self, trace};
+use crate::record::{Fields, Format, Note, Origin, Record, filled};
+use crate::scan::json::Value;
+use crate::time::{Clock, Stamp, WriterZone};
+
+/// What the records of one input have in common.
+#[derive(Clone, Default, PartialEq)]
+pub struct Interpreter {
+    pub clock: Clock,
+    /// In a probe: the first full date, and the first zone of a wrapper.
+    first: Option<(Option<i64>, Option<i64>)>,
+}
+
+/// One source of lines.
+#[derive(Clone, Default, PartialEq)]
+pub struct Writer {
+    origin: Origin<Box<str>>,
+    /// The component that the option or a wrapper names.
+    named: Option<Box<str>>,
+    /// The component in the file's name, which is the last resort.
+    file: Option<&'static str>,
+    learned: Learned,
+    /// In a probe: the first that it learned of each.
+    first: Learned,
+}
+
+/// What a source's records have shown about it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Learned {
+    zone: WriterZone,
+    component: Option<&'static str>,
+    /// The same for klog, which etcd never writes, for streams that mix the two.
+    klog_component: Option<&'static str>,
+}
+
+impl Writer {
+    pub fn new(origin: &Origin<&str>, options: &Options) -> Self {
+        let path = options.file.as_deref().unwrap_or_default();
+        let mut origin = *origin;
+        if origin.pod.is_empty() {
+            let Origin { namespace, pod, container, .. } = component::origin_of_path(path);
+            origin = Origin { namespace, pod, container: filled(origin.container).unwrap_or(container), ..origin };
+        }
+        let name = path.rmatch_indices(['/', '\\']).nth(1).map_or(path, |(at, _)| &path[at..]);
+        Self {
+            origin: origin.owned(),
+            named: options.component.as_deref().or(component::of_origin(&origin)).map(Box::from),
+            file: component::in_name(name),
+            ..Self::default()
+        }
+    }
+
+    pub fn rewound(self) -> Self {
+        Self { learned: self.first, first: Learned::default(), ..self }
+    }
+}
+
+impl Learned {
+    /// The component that `record` shows, or else that its neighbours have shown.
+    #[inline]
+    pub fn component(&mut self, record: &Record) -> Option<&'static str> {
+        let shown = component::of_record(record);
+        self.component = shown.or(self.component);
+        self.klog_component = shown.filter(|&name| name != component::ETCD).or(self.klog_component);
+        if matches!(record.format, Format::Klog | Format::KlogJson) { self.klog_component } else { self.component }
+    }
+}
+
+impl Interpreter {
+    pub fn probe() -> Self {
+        Self { first: Some((None, None)), ..Self::default() }
+    }
+
+    pub fn rewound(self) -> Self {
+        let mut clock = Clock::default();
+        (clock.anchor, clock.wrapper_offset) = self.first.unwrap_or_default();
+        Self { clock, first: None }
+    }
+
+    #[inline]
+    pub fn emit<'a>(
+        &mut self,
+        line: Line<'a>,
+        members: Option<Fields<'a>>,
+        orphan: Option<Format>,
+        writer: &'a mut Writer,
+        (options, arena, each): (&'a Options, &'a Bump, &mut dyn FnMut(&Record)),
+    ) {
+        let mut record = Record::new(line.text, arena);
+        parse(&mut record, members);
+        if record.stored.is_some() {
+            return each(&record);
+        }
+        if let Some(format) = orphan.filter(|_| record.format == Format::Text) {
+            record.format = format;
+            record.notes.add(Note::Incomplete);
+        }
+        record.notes.add_all(line.place.notes);
+        record.times.captured = line.place.captured;
+        record.times.written = record.times.written.filter(|_| !line.place.captured_is_own);
+        date(&mut record, &mut self.clock, &mut writer.learned.zone, options);
+        record.component = writer.named.as_deref().or_else(|| writer.learned.component(&record)).or(writer.file);
+        record.source.file = options.file.as_deref();
+        record.source.line = Some(line.place.line);
+        record.source.origin = writer.origin.borrowed();
+        if options.raw {
+            let raw = if line.raw.is_empty() { line.text.as_bytes() } else { line.raw };
+            record.raw = Some(str::from_utf8(raw).unwrap_or_else(|_| arena.alloc_str(&String::from_utf8_lossy(raw))));
+        }
+        if let Some((anchor, wrapper_offset)) = &mut self.first {
+            (*anchor, *wrapper_offset) = (anchor.or(self.clock.anchor), wrapper_offset.or(self.clock.wrapper_offset));
+            let (first, now) = (&mut writer.first, writer.learned);
+            first.zone.offset = first.zone.offset.or(now.zone.offset);
+            first.component = first.component.or(now.component);
+            first.klog_component = first.klog_component.or(now.klog_component);
+        }
+        each(&record);
+    }
+}
+
+/// Everything that needs only the record's own text, which is its `message` until now.
+#[inline]
+pub fn parse<'a>(record: &mut Record<'a>, members: Option<Fields<'a>>) {
+    let (text, arena) = (record.message, record.arena());
+    let scan = || Fields::from_json(text, arena).filter(|(_, rest)| rest.trim_ascii().is_empty()).map(|(all, _)| all);
+    match members.or_else(|| text.starts_with('{').then(scan)?) {
+        Some(members) => format::parse_json(members, record),
+        None => format::parse_text(record),
+    }
+    if record.stored.is_some() {
+        return;
+    }
+    record.notes.add_all(record.fields.settle());
+    for step in record.trace.iter_mut().flat_map(|trace| &mut trace.steps) {
+        step.fields.settle();
+    }
+    enrich::enrich(record);
+}
+
+/// Sets the times that depend on the record's surroundings.
+#[inline]
+pub fn date(record: &mut Record, clock: &mut Clock, zone: &mut WriterZone, options: &Options) {
+    match (clock.resolve(record.times, zone, options), record.times.written) {
+        (Some((time, guessed)), _) => {
+            record.timestamp = Some(time);
+            if guessed {
+                record.notes.add(Note::YearGuessed);
+            }
+        }
+        (None, Some(Stamp::Yearless(written))) => {
+            // No such day in this year. The header is kept, so that nothing is lost.
+            let digits = |number: u32| [number / 10, number % 10].map(|digit| char::from(b'0' + digit as u8));
+            let mut text: String = digits(written.month).into_iter().chain(digits(written.day)).chain([' ']).collect();
+            text.push_str(&crate::time::civil::to_string(written.time_of_day)[11..26]);
+            record.fields.push("klog_time", Value::Clean(record.arena().alloc_str(&text)));
+            record.fields.settle();
+            record.notes.add(Note::InvalidDate);
+        }
+        (None, _) => {}
+    }
+    if let Some(trace) = record.trace.as_mut().filter(|trace| trace.start.is_none()) {
+        let implied = record.timestamp.zip(record.duration).filter(|(end, total)| (0..*end).contains(total));
+        trace.start = trace::start(record.times.mentioned, implied.map(|(end, total)| end - total));
+    }
+}

@@ -1,0 +1,39 @@
+//! Turns Kubernetes control-plane logs into one typed record shape.
+//!
+//! [`normalize`] reads a whole log and [`Normalizer`] a stream. Neither does I/O or reads a clock, and any bytes give
+//! records: what no parser knows is kept as text.
+
+#[cfg(feature = "archives")]
+mod archive;
+mod assemble;
+mod enrich;
+mod format;
+mod host;
+#[cfg(feature = "insight")]
+mod human;
+mod interpret;
+mod limits;
+mod normalizer;
+mod options;
+#[cfg(feature = "insight")]
+mod query;
+mod read;
+mod record;
+mod scan;
+mod time;
+mod wrap;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use host::cli::main as __command;
+pub use normalizer::{Normalizer, normalize};
+pub use options::{OptionError, Options};
+pub use record::Record;
+
+/// Property tests run the same cases every time, unless `PROPTEST_RNG_SEED` names another seed.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    if config.rng_seed == RngSeed::Random { Config { rng_seed: RngSeed::Fixed(1), ..config } } else { config }
+}

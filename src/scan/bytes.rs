@@ -1,0 +1,166 @@
+//! Searches in short strings, a block of bytes at a time.
+//!
+//! The haystacks here are a few dozen bytes long, where the set-up of `str::find` costs more than the search.
+
+use block::{Block, Mask, WIDTH};
+
+#[cfg(any(not(target_arch = "wasm32"), target_feature = "simd128"))]
+mod block {
+    use wide::u8x16;
+
+    pub const WIDTH: usize = 16;
+    pub type Block = u8x16;
+    pub type Mask = u8x16;
+
+    #[inline(always)]
+    pub fn load(bytes: &[u8; WIDTH]) -> Block {
+        u8x16::from_array(*bytes)
+    }
+
+    #[inline(always)]
+    pub fn equal(block: Block, byte: u8) -> Mask {
+        block.simd_eq(u8x16::splat(byte))
+    }
+
+    #[inline(always)]
+    pub fn control(block: Block) -> Mask {
+        block.min(u8x16::splat(0x1f)).simd_eq(block)
+    }
+
+    #[inline(always)]
+    pub fn first(mask: Mask) -> Option<usize> {
+        let bits = mask.to_bitmask();
+        (bits != 0).then(|| bits.trailing_zeros() as usize)
+    }
+}
+
+#[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
+use word as block;
+
+/// Eight bytes in an integer, for interpreters without SIMD. Only a mask's lowest hit is exact, and only that is used.
+#[cfg(any(test, all(target_arch = "wasm32", not(target_feature = "simd128"))))]
+pub(super) mod word {
+    pub const WIDTH: usize = 8;
+    pub type Block = u64;
+    pub type Mask = u64;
+    const ONES: u64 = u64::MAX / 0xff;
+
+    #[inline(always)]
+    pub fn load(bytes: &[u8; WIDTH]) -> Block {
+        u64::from_le_bytes(*bytes)
+    }
+
+    #[inline(always)]
+    pub fn equal(block: Block, byte: u8) -> Mask {
+        let zeroed = block ^ (ONES * u64::from(byte));
+        zeroed.wrapping_sub(ONES) & !zeroed
+    }
+
+    #[inline(always)]
+    pub fn control(block: Block) -> Mask {
+        block.wrapping_sub(ONES * 0x20) & !block
+    }
+
+    #[inline(always)]
+    pub fn first(mask: Mask) -> Option<usize> {
+        let bits = mask & (ONES * 0x80);
+        (bits != 0).then(|| bits.trailing_zeros() as usize / 8)
+    }
+}
+
+/// The first hit at or after `from`. `in_block` and `in_byte` are the same test at two widths.
+#[inline(always)]
+fn position(
+    bytes: &[u8],
+    from: usize,
+    in_block: impl Fn(Block) -> Mask,
+    in_byte: impl Fn(u8) -> bool,
+) -> Option<usize> {
+    let searched = bytes.get(from..)?;
+    let Some(last) = searched.last_chunk::<WIDTH>() else {
+        return searched.iter().position(|&byte| in_byte(byte)).map(|hit| from + hit);
+    };
+    let mut rest = searched;
+    while let Some((next, after)) = rest.split_first_chunk::<WIDTH>() {
+        if let Some(hit) = block::first(in_block(block::load(next))) {
+            return Some(bytes.len() - rest.len() + hit);
+        }
+        rest = after;
+    }
+    // The last block overlaps bytes that are known not to match.
+    block::first(in_block(block::load(last))).map(|hit| bytes.len() - WIDTH + hit)
+}
+
+/// The first byte at or after `from` that a JSON string must escape: a quote, a backslash or a control character.
+#[inline(always)]
+pub fn find_special(bytes: &[u8], from: usize) -> Option<usize> {
+    position(
+        bytes,
+        from,
+        |block| block::equal(block, b'"') | block::equal(block, b'\\') | block::control(block),
+        |byte| byte < 0x20 || byte == b'"' || byte == b'\\',
+    )
+}
+
+#[inline]
+pub fn find_byte(bytes: &[u8], from: usize, wanted: u8) -> Option<usize> {
+    position(bytes, from, |block| block::equal(block, wanted), |byte| byte == wanted)
+}
+
+#[inline]
+pub fn find_either(bytes: &[u8], from: usize, a: u8, b: u8) -> Option<usize> {
+    position(bytes, from, |block| block::equal(block, a) | block::equal(block, b), |byte| byte == a || byte == b)
+}
+
+#[inline]
+pub fn find_non_ascii(bytes: &[u8], from: usize) -> Option<usize> {
+    // A mask is read by the top bit of each byte.
+    position(bytes, from, |block| block, |byte| byte > 0x7f)
+}
+
+/// Where a short `needle` first occurs.
+#[inline]
+pub fn find(bytes: &[u8], needle: &[u8]) -> Option<usize> {
+    let Some(&first) = needle.first() else { return Some(0) };
+    let mut at = find_byte(bytes, 0, first)?;
+    while !bytes[at..].starts_with(needle) {
+        at = find_byte(bytes, at + 1, first)?;
+    }
+    Some(at)
+}
+
+/// Splitting at short literals, as `split_once` and `rsplit_once` do.
+pub trait Cut {
+    fn cut(&self, needle: &str) -> Option<(&str, &str)>;
+    fn cut_last(&self, needle: &str) -> Option<(&str, &str)>;
+
+    /// The text before `needle`, or all of it.
+    #[inline]
+    fn before(&self, needle: &str) -> &str
+    where
+        Self: AsRef<str>,
+    {
+        self.cut(needle).map_or(self.as_ref(), |(before, _)| before)
+    }
+
+    #[inline]
+    fn after(&self, needle: &str) -> Option<&str> {
+        self.cut(needle).map(|(_, after)| after)
+    }
+}
+
+impl Cut for str {
+    #[inline]
+    fn cut(&self, needle: &str) -> Option<(&str, &str)> {
+        let at = find(self.as_bytes(), needle.as_bytes())?;
+        Some((self.get(..at)?, self.get(at + needle.len()..)?))
+    }
+
+    #[inline]
+    fn cut_last(&self, needle: &str) -> Option<(&str, &str)> {
+        let (bytes, needle) = (self.as_bytes(), needle.as_bytes());
+        let first = needle.first()?;
+        let at = (0..bytes.len()).rev().find(|&at| bytes[at] == *first && bytes[at..].starts_with(needle))?;
+        Some((self.get(..at)?, self.get(at + needle.len()..)?))
+    }
+}
