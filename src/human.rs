@@ -1,7 +1,5 @@
 //! Values as people read them.
 
-use std::borrow::Cow;
-
 use crate::record::{Object, Record};
 use crate::time::{MILLISECOND, MINUTE, SECOND};
 
@@ -28,7 +26,8 @@ pub fn request(record: &Record) -> String {
 }
 
 /// Text that a terminal can only display: control characters and direction overrides become escapes.
-pub fn visible(text: &str) -> Cow<'_, str> {
+#[cfg(any(feature = "cli", feature = "viewer"))]
+pub fn visible(text: &str) -> std::borrow::Cow<'_, str> {
     let acts =
         |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(acts) {
@@ -43,4 +42,9 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         }
     }
     shown.into()
+}
+
+/// `1 request`, `3 requests`
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

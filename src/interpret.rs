@@ -98,10 +98,7 @@ impl Interpreter {
         if record.stored.is_some() {
             return each(&record);
         }
-        if let Some(format) = orphan.filter(|_| record.format == Format::Text) {
-            record.format = format;
-            record.notes.add(Note::Incomplete);
-        }
+        mark_orphan(&mut record, orphan);
         record.notes.add_all(line.place.notes);
         record.times.captured = line.place.captured;
         record.times.written = record.times.written.filter(|_| !line.place.captured_is_own);
@@ -142,6 +139,15 @@ pub fn parse<'a>(record: &mut Record<'a>, members: Option<Fields<'a>>) {
         step.fields.settle();
     }
     enrich::enrich(record);
+}
+
+/// Text that continues a record of some format, whose start is missing, is an incomplete record of that format.
+#[inline]
+pub fn mark_orphan(record: &mut Record, of: Option<Format>) {
+    if let Some(format) = of.filter(|_| record.format == Format::Text) {
+        record.format = format;
+        record.notes.add(Note::Incomplete);
+    }
 }
 
 /// Sets the times that depend on the record's surroundings.

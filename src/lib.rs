@@ -3,6 +3,8 @@
 //! [`normalize`] reads a whole log and [`Normalizer`] a stream. Neither does I/O or reads a clock, and any bytes give
 //! records: what no parser knows is kept as text.
 
+#[cfg(feature = "insight")]
+mod analysis;
 #[cfg(feature = "archives")]
 mod archive;
 mod assemble;

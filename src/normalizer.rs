@@ -80,7 +80,7 @@ impl Normalizer {
         self.end(&mut each);
     }
 
-    fn end(&mut self, each: &mut dyn FnMut(&Record)) {
+    pub(crate) fn end(&mut self, each: &mut dyn FnMut(&Record)) {
         let State { reader, unwrapper } = &mut self.state;
         let mut out = Output { options: &self.options, buffers: &mut self.buffers, each };
         reader.finish(&mut |frame| unwrapper.frame(frame, &mut self.arena, &mut out));
@@ -88,7 +88,7 @@ impl Normalizer {
     }
 
     /// A gentler [`flush`](Self::flush) to call at a steady pace: it releases what has not grown for `calls` calls.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "insight")]
     pub(crate) fn tick(&mut self, calls: u32, mut each: impl FnMut(&Record)) {
         let mut out = Output { options: &self.options, buffers: &mut self.buffers, each: &mut each };
         self.state.unwrapper.assembler.tick(calls, &mut out);

@@ -40,7 +40,7 @@ pub fn begin(line: &mut Line, mut tail: Option<Tail>, source: &mut Source) -> (O
 }
 
 /// A line that can only be the middle of a record, whose start was cut off or came too long before.
-fn stray(line: &Line, in_klog: bool) -> Option<(Tail, Format)> {
+pub fn stray(line: &Line, in_klog: bool) -> Option<(Tail, Format)> {
     let text = line.text;
     if trace::marker(text.as_bytes()).is_some() {
         return Some((if trace::is_end(text.as_bytes()) { Tail::None } else { Tail::Trace }, Format::Klog));
@@ -131,7 +131,7 @@ impl Open {
     }
 
     /// Whether the record is visibly unfinished.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "insight")]
     pub fn expects_more(&self, record: &str) -> bool {
         // A trace of the old form has no END when its last step is short.
         self.tail == Tail::Value || (self.tail == Tail::Trace && !record.contains("(started: "))

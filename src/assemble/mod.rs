@@ -1,6 +1,6 @@
 //! Joining lines into records, for each source apart, and releasing the records in the order of their first lines.
 
-mod continuation;
+pub mod continuation;
 mod direction;
 mod sources;
 
@@ -256,7 +256,7 @@ impl Assembler {
     }
 
     /// Closes the records that have not grown for `calls` calls. One that is visibly unfinished gets many more.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "insight")]
     pub fn tick(&mut self, calls: u32, out: &mut Output) {
         for pending in &mut self.queue {
             pending.idle += 1;

@@ -2,3 +2,10 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "js")]
+mod js;
+#[cfg(any(
+    test,
+    all(target_arch = "wasm32", any(feature = "fluent-bit", feature = "bento", feature = "redpanda-connect"))
+))]
+mod shipper;

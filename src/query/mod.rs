@@ -92,6 +92,17 @@ impl Query {
     }
 }
 
+/// `text` as a quoted value that matches only itself.
+pub fn quote(text: &str) -> String {
+    quote_glob([text].into_iter())
+}
+
+/// A quoted value that matches these parts with any text between them.
+pub fn quote_glob<'a>(parts: impl Iterator<Item = &'a str>) -> String {
+    let escape = |part: &str| part.replace('\\', "\\\\").replace('"', "\\\"").replace('*', "\\*").replace('\n', "\\n");
+    format!("\"{}\"", parts.map(escape).collect::<Vec<_>>().join("*"))
+}
+
 impl Term {
     pub fn matches(&self, record: &Record) -> bool {
         let found = match &self.test {

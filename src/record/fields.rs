@@ -1,5 +1,7 @@
 //! A record's own key-value pairs.
 
+use std::collections::BinaryHeap;
+
 use bumpalo::{Bump, collections::Vec};
 
 use super::{Note, Notes};
@@ -112,8 +114,8 @@ impl<'a> Fields<'a> {
 
     #[cold]
     fn drop_repeats(&mut self) {
-        let mut by_key: std::vec::Vec<_> = self.0.iter().map(|pair| pair.0).zip(0usize..).collect();
-        by_key.sort_unstable();
+        // A heap sorts without recursion, which a shipper's small stack needs.
+        let by_key = self.0.iter().map(|pair| pair.0).zip(0usize..).collect::<BinaryHeap<_>>().into_sorted_vec();
         let mut superseded = vec![false; by_key.len()];
         for neighbours in by_key.windows(2) {
             superseded[neighbours[0].1] = neighbours[0].0 == neighbours[1].0;

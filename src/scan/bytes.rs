@@ -118,6 +118,21 @@ pub fn find_non_ascii(bytes: &[u8], from: usize) -> Option<usize> {
     position(bytes, from, |block| block, |byte| byte > 0x7f)
 }
 
+/// Whether there is anything but printable ASCII, tabs and newlines.
+#[cfg_attr(not(test), allow(dead_code, reason = "only the shipper modules use it"))]
+pub fn has_unusual(bytes: &[u8]) -> bool {
+    let mut from = 0;
+    while let Some(at) =
+        position(bytes, from, |block| block | block::control(block), |byte| !(0x20..0x80).contains(&byte))
+    {
+        if !matches!(bytes[at], b'\t' | b'\n') {
+            return true;
+        }
+        from = at + 1;
+    }
+    false
+}
+
 /// Where a short `needle` first occurs.
 #[inline]
 pub fn find(bytes: &[u8], needle: &[u8]) -> Option<usize> {

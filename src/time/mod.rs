@@ -11,6 +11,7 @@ pub use zone::Zone;
 /// Nanoseconds since 1970-01-01 UTC.
 pub type Instant = i64;
 
+#[cfg(feature = "insight")]
 pub const MILLISECOND: i64 = 1_000_000;
 pub const SECOND: i64 = 1_000_000_000;
 pub const MINUTE: i64 = 60 * SECOND;

@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use clap::{Args, CommandFactory, Parser};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use super::inputs::Inputs;
 use super::output::{Form, Renderer};
+use crate::analysis::Scope;
 use crate::query::Query;
 use crate::time::{SECOND, Zone};
 use crate::{OptionError, Options, human};
@@ -24,6 +25,8 @@ const EXAMPLES: &str = "Examples:
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 struct Cli {
+    #[command(subcommand)]
+    report: Option<ReportCommand>,
     #[command(flatten)]
     input: InputArgs,
     /// Keep each record's original text under "raw"
@@ -41,6 +44,24 @@ struct Cli {
     /// Threads for a large file [default: one for each core, at most 4]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum ReportCommand {
+    /// Say why the control plane was slow, with evidence
+    Report {
+        #[command(flatten)]
+        input: InputArgs,
+        /// Print JSON [default: text on a terminal, else Markdown]
+        #[arg(long)]
+        json: bool,
+        /// Replace addresses, host names and user names by pseudonyms
+        #[arg(long)]
+        redact: bool,
+        /// The renew deadline that leader-election leases are judged against
+        #[arg(long, value_name = "DURATION", default_value = "10s")]
+        renew_deadline: String,
+    },
 }
 
 #[derive(Args)]
@@ -67,6 +88,7 @@ struct InputArgs {
 
 pub enum Command {
     Normalize { inputs: Inputs, renderer: Renderer, merge: bool, threads: usize },
+    Report { inputs: Inputs, scope: Scope, json: bool },
 }
 
 /// The error is the exit status, after the help or one line about the mistake has been printed.
@@ -95,6 +117,11 @@ pub fn parse() -> Result<Command, ExitCode> {
 
 impl Cli {
     fn validate(self) -> Result<Command, String> {
+        if let Some(ReportCommand::Report { input, json, redact, renew_deadline }) = self.report {
+            let mut scope = Scope { redact, ..Scope::default() };
+            scope.set_renew_deadline(&renew_deadline).map_err(|cause| format!("--renew-deadline: {cause}"))?;
+            return Ok(Command::Report { inputs: input.inputs()?, scope, json });
+        }
         let query =
             Query::parse(self.query.as_deref().unwrap_or_default()).map_err(|error| format!("--query: {error}"))?;
         let form = self.output.unwrap_or(if stdout().is_terminal() { Form::Text } else { Form::Json });

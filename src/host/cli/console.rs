@@ -66,11 +66,11 @@ impl Console {
         if let Some(cause) = written.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
             self.fail("standard output", &cause);
         }
-        if self.failures.into_inner().is_ok_and(|failures| failures.is_empty()) {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        }
+        if self.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.failures.lock().is_ok_and(|failures| failures.is_empty())
     }
 }
 

@@ -29,6 +29,9 @@ pub struct Input {
 }
 
 pub trait Consumer {
+    /// A new log starts.
+    fn open(&mut self, _options: &Options) {}
+
     fn record(&mut self, record: &Record);
 
     /// A pipe has nothing more for now.
@@ -161,7 +164,9 @@ struct Bridge<'b> {
 
 impl Visitor for Bridge<'_> {
     fn log(&mut self, entry: &Entry, text: &mut dyn Read) -> io::Result<()> {
-        self.consumer.log(self.inputs.options_for(entry), text)
+        let options = self.inputs.options_for(entry);
+        self.consumer.open(&options);
+        self.consumer.log(options, text)
     }
 
     fn skipped(&mut self, entry: &Entry, why: &str) {

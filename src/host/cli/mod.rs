@@ -7,6 +7,7 @@ mod merge;
 mod otlp;
 mod output;
 mod pipe;
+mod report;
 mod text;
 mod threads;
 
@@ -31,6 +32,7 @@ pub fn main() -> ExitCode {
         Command::Normalize { inputs, renderer, merge, threads } => {
             normalize(&inputs, &renderer, merge, threads, &console)
         }
+        Command::Report { inputs, scope, json } => report::run(&inputs, &scope, json, &console),
     };
     console.finish(written)
 }

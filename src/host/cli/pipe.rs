@@ -58,6 +58,7 @@ impl Pipe {
     }
 
     pub fn follow(mut self, options: Options, consumer: &mut dyn Consumer) -> io::Result<()> {
+        consumer.open(&options);
         let mut normalizer = Normalizer::new(options);
         // Time spent waiting for input. Time spent on a slow reader of the output says nothing about the writer.
         let mut waited = self.arrived.elapsed();

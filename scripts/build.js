@@ -1,0 +1,95 @@
+// Builds the command and everything that pkg.json lists. With --package, only what the npm package carries.
+
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { setUpBuild } from "./setup.js";
+import { fail, root, run } from "./shell.js";
+
+/**
+ * @typedef {{ output: string, maxBytes: number }} Budget
+ * @typedef {Budget & { name: string, features: string, wasmOpt: string[], simd?: boolean, bindings?: string }} Module
+ * @type {{ wasmOptFeatures: string[], modules: Module[], page?: Budget }}
+ */
+const manifest = JSON.parse(readFileSync(join(root, "pkg.json"), "utf8"));
+const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+
+process.chdir(root);
+setUpBuild();
+if (!process.argv.includes("--package")) run("cargo", ["build", "--release", "--locked"]);
+for (const folder of ["pkg", "dist"]) rmSync(folder, { recursive: true, force: true });
+for (const module of manifest.modules) {
+  optimize(compile(module), module);
+  checkSize(module);
+}
+await bundlePackage();
+if (manifest.page) {
+  run("vite", ["build", "www", "--logLevel", "warn"]);
+  checkSize(manifest.page);
+}
+
+/**
+ * @param {Module} module
+ * @returns {string} The path of the compiled module.
+ */
+function compile({ features, simd, bindings }) {
+  const cargo = ["--locked", "--no-default-features", "--features", features];
+  // Panic messages hold source paths, which would otherwise name the builder's home folder.
+  const flags = [`--remap-path-prefix=${process.env.CARGO_HOME ?? `${process.env.HOME}/.cargo`}=cargo`];
+  const env = { CARGO_ENCODED_RUSTFLAGS: [...flags, ...(simd ? ["-Ctarget-feature=+simd128"] : [])].join("\x1f") };
+  if (bindings) {
+    const options = ["--mode", "no-install", "--target", "web", "--no-pack", "--out-dir", bindings];
+    run("wasm-pack", ["--log-level", "error", "build", ...options, "--", ...cargo], env);
+    return join(bindings, "planelog_bg.wasm");
+  }
+  // With the crate type given here, cargo applies link-time optimization.
+  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", "--profile", "shipper", "--target", "wasm32-unknown-unknown", ...cargo], env);
+  return join(target, "wasm32-unknown-unknown", "shipper", "planelog.wasm");
+}
+
+/**
+ * wasm-opt is the slowest step, so its result is kept until its input changes.
+ * @param {string} input
+ * @param {Module} module
+ */
+function optimize(input, { name, wasmOpt, simd, output }) {
+  const flags = [...wasmOpt, "--strip-debug", "--strip-producers", ...manifest.wasmOptFeatures, ...(simd ? ["--enable-simd"] : [])];
+  const folder = join(target, "wasm-opt", name);
+  const cached = join(folder, `${createHash("sha256").update(readFileSync(input)).update(flags.join()).digest("hex")}.wasm`);
+  if (!existsSync(cached)) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    run("wasm-opt", [input, ...flags, "-o", cached]);
+  }
+  mkdirSync(dirname(output), { recursive: true });
+  copyFileSync(cached, output);
+}
+
+/** @param {Budget} budget */
+function checkSize({ output, maxBytes }) {
+  const { size } = statSync(output);
+  if (size > maxBytes) fail(`${output} is ${size} bytes, over its budget of ${maxBytes} in pkg.json`);
+  console.error(`${output}: ${size} of ${maxBytes} bytes`);
+}
+
+/** One file for each runtime. They differ only in where `#wasm`, the module's bytes, comes from. */
+async function bundlePackage() {
+  const { build } = await import("rolldown");
+  for (const [file, format, bytes] of /** @type {const} */ ([
+    ["pkg/node.js", "esm", "js/bytes-file.ts"],
+    ["pkg/node.cjs", "cjs", "js/bytes-file.ts"],
+    ["pkg/planelog.js", "esm", "js/bytes-inline.ts"],
+  ])) {
+    await build({
+      input: "js/index.ts",
+      platform: bytes.includes("file") ? "node" : "browser",
+      resolve: { alias: { "#wasm": resolve(bytes) }, extensionAlias: { ".js": [".ts", ".js"] } },
+      moduleTypes: { ".wasm": "base64" },
+      tsconfig: false,
+      output: { file, format },
+    });
+  }
+  run("tsc", ["--project", "js"]);
+  // Types that count as CommonJS serve `import` and `require` alike.
+  writeFileSync("pkg/types/package.json", '{ "type": "commonjs" }\n');
+}

@@ -1,0 +1,209 @@
+//! Why a control plane was slow. `docs/report.md` states every rule and its thresholds.
+//!
+//! ```text
+//! records → slow lines, signals, patterns → requests (join) → findings (rules), figures, caveats → Report
+//! ```
+//!
+//! Records are reduced as they pass, and every table has a limit, so memory is bounded whatever the input.
+
+mod caveats;
+mod figures;
+mod join;
+mod names;
+mod patterns;
+mod redact;
+#[cfg(any(feature = "cli", feature = "viewer"))]
+pub mod render;
+pub mod report;
+mod rules;
+mod signals;
+mod slow;
+pub mod steps;
+#[cfg(test)]
+mod tests;
+
+use crate::enrich::catalogue::{self, Hole};
+use crate::record::{Format, Note, Record};
+use crate::time::{Instant, SECOND, Stamp};
+use report::{Evidence, Report, Time};
+
+/// A line of an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub file: u32,
+    pub line: u32,
+}
+
+/// What a report covers, and what it assumes.
+pub struct Scope {
+    /// Inputs to leave out.
+    pub hidden: Vec<u32>,
+    /// It bounds all but `inputs` and `patterns`.
+    pub time: std::ops::RangeInclusive<Instant>,
+    pub renew_deadline: i64,
+    pub redact: bool,
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self { hidden: Vec::new(), time: Instant::MIN..=Instant::MAX, renew_deadline: 10 * SECOND, redact: false }
+    }
+}
+
+impl Scope {
+    fn has(&self, place: Place, time: Instant) -> bool {
+        self.time.contains(&time) && !self.hidden.contains(&place.file)
+    }
+
+    /// Sets the renew deadline from a Go duration. The error is what was expected.
+    pub fn set_renew_deadline(&mut self, text: &str) -> Result<(), String> {
+        let deadline = crate::scan::duration::parse(text).filter(|&deadline| deadline > 0);
+        self.renew_deadline = deadline.ok_or_else(|| format!("expected a duration such as 10s, got \"{text}\""))?;
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct Analysis {
+    pub inputs: Vec<Input>,
+    slow: slow::Lines,
+    signals: signals::Signals,
+    patterns: patterns::Patterns,
+    identities: redact::Identities,
+    names: names::Names,
+}
+
+#[derive(Default)]
+pub struct Input {
+    pub name: String,
+    /// With their numbers of records.
+    components: Vec<(String, u64)>,
+    pub version: Option<String>,
+    pub records: u64,
+    pub unparsed: u64,
+    pub span: Option<(Instant, Instant)>,
+    /// The time of the latest record, which stands in for a crash dump's.
+    previous: Option<Instant>,
+    pub year_guessed: bool,
+    /// It has times without an offset.
+    has_local_times: bool,
+    has_traces: bool,
+}
+
+impl Input {
+    /// The component with the most records.
+    pub fn component(&self) -> Option<&str> {
+        self.components.iter().max_by_key(|(_, records)| records).map(|(name, _)| name.as_str())
+    }
+
+    fn has(&self, component: &str) -> bool {
+        self.components.iter().any(|(name, _)| name == component)
+    }
+
+    #[inline]
+    fn add(&mut self, record: &Record) {
+        self.records += 1;
+        self.unparsed += u64::from(record.format == Format::Text);
+        self.year_guessed |= record.notes.has(Note::YearGuessed);
+        self.has_traces |= record.kind == Some("k8s.trace");
+        self.has_local_times |= matches!(record.times.written, Some(Stamp::Yearless(_) | Stamp::Local(_)));
+        if let Some(time) = record.timestamp {
+            self.span = Some(self.span.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
+            self.previous = Some(time);
+        }
+        if let Some(component) = record.component {
+            match self.components.iter().position(|(name, _)| name == component) {
+                Some(known) => self.components[known].1 += 1,
+                None if self.components.len() < 64 => self.components.push((names::shorten(component).into(), 1)),
+                None => {}
+            }
+        }
+        if self.version.is_none() && matches!(record.kind, Some("k8s.version" | "etcd.starting")) {
+            let field = ["etcd-version", "version", "kubeletVersion"].iter().find_map(|key| record.fields.string(key));
+            let version = field.or_else(|| catalogue::find(record.message, None)?.get(Hole::Subject));
+            self.version = version.map(|version| names::shorten(version).into());
+        }
+    }
+}
+
+impl Analysis {
+    /// Starts an input, and returns its number.
+    pub fn open(&mut self, name: &str) -> u32 {
+        self.inputs.push(Input { name: name.into(), ..Input::default() });
+        self.inputs.len() as u32 - 1
+    }
+
+    #[inline]
+    pub fn add(&mut self, file: u32, record: &Record) {
+        let Some(input) = self.inputs.get_mut(file as usize) else { return };
+        input.add(record);
+        // A stored record's own line is in another file.
+        let line = if record.stored.is_some() { input.records } else { record.source.line.unwrap_or(0) };
+        let place = Place { file, line: line.try_into().unwrap_or(u32::MAX) };
+        self.patterns.add(file, record);
+        self.identities.learn(record);
+        self.signals.add(record, place, input.previous, &mut self.names);
+        self.slow.add(record, place, &mut self.names);
+    }
+
+    /// Drops all that an input contributed. Reports must leave it out from then on.
+    #[cfg(feature = "viewer")]
+    pub fn forget(&mut self, file: u32) {
+        self.slow.retain(|line| line.place.file != file);
+        self.signals.forget(file);
+        self.patterns.forget(file);
+    }
+
+    /// The other lines that tell of the same request as the one at `place`.
+    #[cfg(feature = "viewer")]
+    pub fn related(&self, place: Place, scope: &Scope) -> Vec<Place> {
+        const NEARBY: i64 = 120 * SECOND;
+        let Some(line) = self.slow.all.iter().find(|line| line.place == place) else { return Vec::new() };
+        let nearby = Scope { hidden: scope.hidden.clone(), time: line.start() - NEARBY..=line.end + NEARBY, ..*scope };
+        join::Requests::of(&self.slow, &nearby).lines_with(place)
+    }
+
+    pub fn report(&self, scope: &Scope) -> Report {
+        let requests = join::Requests::of(&self.slow, scope);
+        let inputs: Vec<_> = (0..).zip(&self.inputs).filter(|(file, _)| !scope.hidden.contains(file)).collect();
+        let stalls = figures::stalls(&requests);
+        let signals = self.signals.within(scope, self.inputs.iter().filter_map(|input| Some(input.span?.0)).min());
+        let case = rules::Case { analysis: self, requests: &requests, signals: &signals, stalls: &stalls, scope };
+        let (findings, left_out) = rules::diagnose(&case);
+        let slow = figures::slow(&requests);
+        let mut report = Report {
+            planelog: 1,
+            verdict: rules::verdict(&findings, &slow, inputs.iter().any(|(_, input)| input.span.is_some())),
+            inputs: inputs.iter().map(|(_, input)| describe(input)).collect(),
+            slow,
+            caveats: caveats::list(&case, &inputs, &findings, left_out),
+            findings,
+            stalls: figures::longest(stalls),
+            breakdowns: figures::breakdowns(&requests, &self.names),
+            slowest: figures::slowest(&requests, self),
+            patterns: self.patterns.list(scope),
+            assumptions: report::Assumptions { renew_deadline_ms: report::milliseconds(scope.renew_deadline) },
+        };
+        if scope.redact {
+            self.identities.redact(&mut report);
+        }
+        report
+    }
+
+    fn evidence(&self, place: Place) -> Evidence {
+        let file = self.inputs.get(place.file as usize).map(|input| input.name.clone()).unwrap_or_default();
+        Evidence { file, line: place.line }
+    }
+}
+
+fn describe(input: &Input) -> report::Input {
+    report::Input {
+        file: input.name.clone(),
+        component: input.component().map(String::from),
+        version: input.version.clone(),
+        records: input.records,
+        unparsed: input.unparsed,
+        first: input.span.map(|(first, _)| Time(first)),
+        last: input.span.map(|(_, last)| Time(last)),
+    }
+}
