@@ -9,6 +9,7 @@ pub fn duration(nanos: i64) -> String {
     match nanos.saturating_abs() {
         ..MILLISECOND => format!("{:.0} µs", of(1_000)),
         ..SECOND => format!("{:.0} ms", of(MILLISECOND)),
+        ..MINUTE if nanos % SECOND == 0 => format!("{} s", nanos / SECOND),
         ..MINUTE => format!("{:.2} s", of(SECOND)),
         _ => format!("{:.1} min", of(MINUTE)),
     }

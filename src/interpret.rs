@@ -151,7 +151,7 @@ pub fn mark_orphan(record: &mut Record, of: Option<Format>) {
 }
 
 /// Sets the times that depend on the record's surroundings.
-#[inline]
+#[inline(never)]
 pub fn date(record: &mut Record, clock: &mut Clock, zone: &mut WriterZone, options: &Options) {
     match (clock.resolve(record.times, zone, options), record.times.written) {
         (Some((time, guessed)), _) => {

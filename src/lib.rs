@@ -10,6 +10,8 @@ mod archive;
 mod assemble;
 mod enrich;
 mod format;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod host;
 #[cfg(feature = "insight")]
 mod human;

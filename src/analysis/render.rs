@@ -79,7 +79,7 @@ pub fn render(report: &Report, style: Style) -> String {
             |level| notable.clone().filter(move |pattern| pattern.level == Some(level)).take(MOST_PATTERNS / 2);
         let cells = ["fatal", "error", "warn"].into_iter().flat_map(of_level);
         let cells = cells.map(|pattern| {
-            [pattern.level.unwrap_or_default().into(), pattern.template.clone(), pattern.count.to_string()]
+            [pattern.level.unwrap_or_default().into(), pattern.template.replace("<*>", "…"), pattern.count.to_string()]
         });
         page.table(["Level", "Pattern", "Count"], 2, cells);
     }

@@ -209,10 +209,13 @@ fn facts(record: &Record, kind: Kind, shares: &[steps::Share], names: &mut Names
     let key = request.key.map(|key| key.after("/registry").unwrap_or(key));
     let time_in =
         |wait| shares.iter().filter(|share| Wait::in_step(share.name) == wait).map(|share| share.nanos).sum::<i64>();
+    let is_large = request.response_count >= Some(LARGE_COUNT) || request.response_bytes >= Some(LARGE_BYTES);
     let waits = [Wait::Webhook, Wait::Commit, Wait::Bulk, Wait::Storage].into_iter();
     let trace_name = record.trace.as_ref().map_or("", |trace| trace.name);
     let wait = match waits.into_iter().find(|&wait| 2 * time_in(wait) >= record.duration.unwrap_or(0)) {
         None if kind.is_etcd() || (kind == Kind::InnerTrace && trace_name != "SerializeObject") => Wait::Storage,
+        // A small read spends its time in these steps only when a commit holds the database's lock.
+        Some(Wait::Bulk) if kind.is_etcd() && !is_large => Wait::Storage,
         wait => wait.unwrap_or_default(),
     };
     let subject = if wait == Wait::Webhook {
@@ -238,7 +241,7 @@ fn facts(record: &Record, kind: Kind, shares: &[steps::Share], names: &mut Names
         is_read: matches!(request.verb, Some("get" | "list")) || trace_name == "range",
         is_list: request.verb == Some("list"),
         is_unnamed: name.is_empty(),
-        is_large: request.response_count >= Some(LARGE_COUNT) || request.response_bytes >= Some(LARGE_BYTES),
+        is_large,
     }
 }
 

@@ -63,7 +63,7 @@ static CHAINS: Chains = {
 };
 
 /// The kind of a message. From Kubernetes 1.31 many are the `err` of an "Unhandled Error".
-#[inline]
+#[inline(never)]
 pub fn find<'a>(message: &'a str, err: Option<&'a str>) -> Option<Found<'a>> {
     let text = err.filter(|_| message == "Unhandled Error").unwrap_or(message);
     first_match(text).or_else(|| {

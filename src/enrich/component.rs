@@ -29,6 +29,7 @@ pub fn in_name(name: &str) -> Option<&'static str> {
 }
 
 /// The component that a wrapper names.
+#[inline(never)]
 pub fn of_origin<'a>(origin: &Origin<&'a str>) -> Option<&'a str> {
     let unit = origin.unit.trim_end_matches(".service").trim_end_matches(".sh");
     let unit = unit.cut_last("/").map_or(unit, |(_, program)| program);
@@ -36,7 +37,7 @@ pub fn of_origin<'a>(origin: &Origin<&'a str>) -> Option<&'a str> {
 }
 
 /// The component that alone can have written this record. Shared libraries prove nothing.
-#[inline]
+#[inline(never)]
 pub fn of_record(record: &Record) -> Option<&'static str> {
     match record.format {
         Format::Audit => Some(APISERVER),
@@ -133,6 +134,7 @@ fn of_klog_message(record: &Record) -> Option<&'static str> {
 }
 
 /// The pod and container in the path of a log on a node or in a must-gather.
+#[inline(never)]
 pub fn origin_of_path(path: &str) -> Origin<&str> {
     let mut parts = path.rsplit(['/', '\\']);
     let [file, folder, second, third, fourth, fifth, sixth] = std::array::from_fn(|_| parts.next().unwrap_or_default());

@@ -32,6 +32,7 @@ pub fn slow_apply<'a>(record: &mut Record<'a>, found: &Found<'a>) {
     }
 }
 
+#[inline(never)]
 pub fn request_stats(record: &mut Record) {
     describe(record, record.fields.string("request content").unwrap_or_default());
     let (fields, request) = (&record.fields, &mut record.request);
@@ -42,6 +43,7 @@ pub fn request_stats(record: &mut Record) {
 }
 
 /// A trace names its keys in `detail`: `{range_begin:/a; range_end:; response_count:1; }`.
+#[inline(never)]
 pub fn trace(record: &mut Record) {
     let mut rest = record.fields.string("detail").and_then(|detail| detail.strip_prefix('{')).unwrap_or_default();
     let (mut key, mut range_end) = (None, None);

@@ -7,6 +7,7 @@ use crate::scan::bytes::Cut;
 use crate::scan::json::{self, Value};
 use crate::scan::{Cursor, duration};
 
+#[inline(never)]
 pub fn trace(record: &mut Record) {
     let Some(trace) = &record.trace else { return };
     // Up to Kubernetes 1.15 the URL is part of the name.
@@ -61,6 +62,7 @@ pub fn trace(record: &mut Record) {
 }
 
 /// A message that names a request, in its text or in its pairs.
+#[inline(never)]
 pub fn line<'a>(record: &mut Record<'a>, found: &Found<'a>) {
     let arena = record.arena();
     let [mut verb, mut url, mut status, mut agent, mut client, mut audit_id] =
@@ -95,6 +97,7 @@ pub fn line<'a>(record: &mut Record<'a>, found: &Found<'a>) {
     record.request.audit_id = audit_id.and_then(filled);
 }
 
+#[inline(never)]
 pub fn audit_event(record: &mut Record) {
     let (arena, fields) = (record.arena(), &record.fields);
     let either = |new, legacy| fields.string(new).or_else(|| fields.string(legacy));

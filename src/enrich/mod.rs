@@ -13,7 +13,7 @@ use catalogue::Hole;
 use crate::record::{Format, Record};
 use crate::scan::duration;
 
-#[inline]
+#[inline(never)]
 pub fn enrich(record: &mut Record) {
     read_common_fields(record);
     if record.format == Format::Audit {

@@ -67,7 +67,7 @@ pub fn starts(line: &[u8]) -> Option<Tail> {
 }
 
 /// Refines a new record whose `message` is its whole text. What no format knows stays `text`.
-#[inline]
+#[inline(never)]
 pub fn parse_text(record: &mut Record) {
     let text = record.message;
     if !TEXT_FORMATS.iter().any(|format| (format.parse)(text, record).is_some()) {
@@ -76,7 +76,7 @@ pub fn parse_text(record: &mut Record) {
 }
 
 /// Refines a new record whose `message` is the text of a JSON object with these members.
-#[inline]
+#[inline(never)]
 pub fn parse_json<'a>(members: Fields<'a>, record: &mut Record<'a>) {
     record.fields = members;
     if stored::parse(record).is_none() {

@@ -34,6 +34,7 @@ macro_rules! group {
     }};
 }
 
+#[inline(never)]
 pub fn record(record: &Record, out: &mut Vec<u8>) {
     if let Some(stored) = record.stored {
         return out.extend_from_slice(stored.as_bytes());

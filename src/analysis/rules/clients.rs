@@ -35,7 +35,8 @@ pub fn heavy_lists(case: &Case, mut storage: Vec<Draft>) -> (Vec<Draft>, Vec<Dra
             (0, _) => return None,
             (_, 3..) if leads => High,
             _ if leads && episode.total >= SECOND => Medium,
-            _ => Low,
+            _ if leads => Low,
+            _ => return None,
         };
         for at in overlapping.filter(|_| confidence > Low) {
             let other = &storage[at].episode;
@@ -43,12 +44,12 @@ pub fn heavy_lists(case: &Case, mut storage: Vec<Draft>) -> (Vec<Draft>, Vec<Dra
         }
         let client = case.text(episode.subject);
         let summary = format!(
-            "{} listed {} {}, taking up to {}. {}",
+            "{} made {} for {}, of up to {}. {}",
             if client.is_empty() { "A client that these lines do not name" } else { client },
+            count(episode.requests, "slow LIST request"),
             case.text(episode.resource),
-            count(episode.requests, "time"),
             duration(episode.max),
-            if episode.large > 0 { "The responses were large." } else { "Storage was not stalled for others then." },
+            if episode.large > 0 { "The responses were large, or slow to write." } else { "Storage was not stalled for others then." },
         );
         let query = format!(
             "request.verb=list duration>=100ms {}",

@@ -34,7 +34,7 @@ pub struct Episode {
     /// The resource of its slowest request.
     pub resource: Name,
     slowest: Vec<(i64, Place)>,
-    /// For each signal its first burst, with the count and maximum of all.
+    /// For each signal its first burst, with the count, maximum and end of all.
     signals: BTreeMap<Signal, Burst>,
     /// The subject of its latest signal that has one.
     pub named: Name,
@@ -67,7 +67,7 @@ impl Episode {
 
     fn add_burst(&mut self, burst: &Burst) {
         let known = self.signals.entry(burst.signal).or_insert(Burst { count: 0, ..*burst });
-        (known.count, known.max) = (known.count + burst.count, known.max.max(burst.max));
+        (known.count, known.max, known.last) = (known.count + burst.count, known.max.max(burst.max), burst.last);
         self.named = if burst.subject.is_empty() { self.named } else { burst.subject };
     }
 

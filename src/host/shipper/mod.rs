@@ -1,4 +1,7 @@
 //! One event in, one record out, for log shippers. The host joins lines, and nothing carries over between events.
+//!
+//! Fluent Bit's interpreter has 8 KB for all live frames, and a frame holds its function's constants. So the stages
+//! that run one after another are kept from being inlined into one caller, here and in the core.
 
 #[cfg(all(target_arch = "wasm32", any(feature = "bento", feature = "redpanda-connect")))]
 mod bento;
@@ -74,6 +77,7 @@ impl Filter {
 }
 
 impl<'a> Event<'a> {
+    #[inline(never)]
     fn read(json: &'a str, time: Option<Instant>, arena: &'a Bump) -> Self {
         let (options, notes) = (Options::at(time.unwrap_or(0)), Notes::default());
         let mut event = Self { text: Some(json), host: Fields::new(arena), parsed: Fields::new(arena), options, notes };
@@ -140,6 +144,7 @@ impl<'a> Event<'a> {
         }
     }
 
+    #[inline(never)]
     fn origin<'o>(&self, tag: &'o Tag) -> Origin<&'o str>
     where
         'a: 'o,
@@ -166,6 +171,7 @@ impl<'a> Event<'a> {
         origin
     }
 
+    #[inline(never)]
     fn write_host_keys(&self, out: &mut Vec<u8>) {
         for &(key, value) in self.host.pairs() {
             let mut name = Cow::Borrowed(key);
@@ -200,6 +206,7 @@ fn is_record_key(key: &str) -> bool {
 }
 
 /// What the reader does to every line before it is parsed.
+#[inline(never)]
 fn clean<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
     let text = text.trim_end_matches(['\n', '\r']);
     if !crate::scan::bytes::has_unusual(text.as_bytes()) {
@@ -210,6 +217,7 @@ fn clean<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
 }
 
 /// A single line can still have its prefixes, as one from a Kafka topic may.
+#[inline(never)]
 fn unwrap<'a>(text: &'a str, wrapping: &mut Wrapping<'a>) -> &'a str {
     let (mut rest, mut inner) = (text.as_bytes(), *wrapping);
     for _ in 0..crate::limits::WRAPPERS {
