@@ -15,6 +15,8 @@ pub mod fuzzing;
 mod host;
 #[cfg(feature = "insight")]
 mod human;
+#[cfg(feature = "viewer")]
+mod index;
 mod interpret;
 mod limits;
 mod normalizer;

@@ -88,7 +88,7 @@ impl Normalizer {
     }
 
     /// A gentler [`flush`](Self::flush) to call at a steady pace: it releases what has not grown for `calls` calls.
-    #[cfg(feature = "insight")]
+    #[cfg(any(feature = "cli", feature = "js"))]
     pub(crate) fn tick(&mut self, calls: u32, mut each: impl FnMut(&Record)) {
         let mut out = Output { options: &self.options, buffers: &mut self.buffers, each: &mut each };
         self.state.unwrapper.assembler.tick(calls, &mut out);

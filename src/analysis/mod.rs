@@ -9,7 +9,7 @@
 mod caveats;
 mod figures;
 mod join;
-mod names;
+pub mod names;
 mod patterns;
 mod redact;
 #[cfg(any(feature = "cli", feature = "viewer"))]
@@ -32,6 +32,22 @@ use report::{Evidence, Report, Time};
 pub struct Place {
     pub file: u32,
     pub line: u32,
+}
+
+impl Place {
+    /// `number` counts the input's records from 1. It stands in for the line of a stored record, which is another file's.
+    #[inline]
+    pub fn of(file: u32, record: &Record, number: u64) -> Self {
+        let line = if record.stored.is_some() { number } else { record.source.line.unwrap_or(0) };
+        Self { file, line: line.try_into().unwrap_or(u32::MAX) }
+    }
+}
+
+/// Whether a record tells of a slow request.
+#[cfg(feature = "viewer")]
+#[inline]
+pub fn is_slow_request(record: &Record) -> bool {
+    record.duration.is_some() && slow::Kind::of(record).is_some()
 }
 
 /// What a report covers, and what it assumes.
@@ -96,6 +112,18 @@ impl Input {
         self.components.iter().max_by_key(|(_, records)| records).map(|(name, _)| name.as_str())
     }
 
+    pub fn describe(&self) -> report::Input {
+        report::Input {
+            file: self.name.clone(),
+            component: self.component().map(String::from),
+            version: self.version.clone(),
+            records: self.records,
+            unparsed: self.unparsed,
+            first: self.span.map(|(first, _)| Time(first)),
+            last: self.span.map(|(_, last)| Time(last)),
+        }
+    }
+
     fn has(&self, component: &str) -> bool {
         self.components.iter().any(|(name, _)| name == component)
     }
@@ -135,11 +163,9 @@ impl Analysis {
 
     #[inline]
     pub fn add(&mut self, file: u32, record: &Record) {
-        let Some(input) = self.inputs.get_mut(file as usize) else { return };
+        let input = &mut self.inputs[file as usize];
         input.add(record);
-        // A stored record's own line is in another file.
-        let line = if record.stored.is_some() { input.records } else { record.source.line.unwrap_or(0) };
-        let place = Place { file, line: line.try_into().unwrap_or(u32::MAX) };
+        let place = Place::of(file, record, input.records);
         self.patterns.add(file, record);
         self.identities.learn(record);
         self.signals.add(record, place, input.previous, &mut self.names);
@@ -174,7 +200,7 @@ impl Analysis {
         let mut report = Report {
             planelog: 1,
             verdict: rules::verdict(&findings, &slow, inputs.iter().any(|(_, input)| input.span.is_some())),
-            inputs: inputs.iter().map(|(_, input)| describe(input)).collect(),
+            inputs: inputs.iter().map(|(_, input)| input.describe()).collect(),
             slow,
             caveats: caveats::list(&case, &inputs, &findings, left_out),
             findings,
@@ -193,17 +219,5 @@ impl Analysis {
     fn evidence(&self, place: Place) -> Evidence {
         let file = self.inputs.get(place.file as usize).map(|input| input.name.clone()).unwrap_or_default();
         Evidence { file, line: place.line }
-    }
-}
-
-fn describe(input: &Input) -> report::Input {
-    report::Input {
-        file: input.name.clone(),
-        component: input.component().map(String::from),
-        version: input.version.clone(),
-        records: input.records,
-        unparsed: input.unparsed,
-        first: input.span.map(|(first, _)| Time(first)),
-        last: input.span.map(|(_, last)| Time(last)),
     }
 }

@@ -37,7 +37,7 @@ impl Kind {
     }
 
     #[inline]
-    fn of(record: &Record) -> Option<Self> {
+    pub fn of(record: &Record) -> Option<Self> {
         let name = record.trace.as_ref().map_or("", |trace| trace.name);
         let kind = match record.kind? {
             "k8s.trace"

@@ -131,7 +131,7 @@ impl Open {
     }
 
     /// Whether the record is visibly unfinished.
-    #[cfg(feature = "insight")]
+    #[cfg(any(feature = "cli", feature = "js"))]
     pub fn expects_more(&self, record: &str) -> bool {
         // A trace of the old form has no END when its last step is short.
         self.tail == Tail::Value || (self.tail == Tail::Trace && !record.contains("(started: "))

@@ -256,7 +256,7 @@ impl Assembler {
     }
 
     /// Closes the records that have not grown for `calls` calls. One that is visibly unfinished gets many more.
-    #[cfg(feature = "insight")]
+    #[cfg(any(feature = "cli", feature = "js"))]
     pub fn tick(&mut self, calls: u32, out: &mut Output) {
         for pending in &mut self.queue {
             pending.idle += 1;

@@ -91,6 +91,7 @@ fn trace<'a>(keys: &Keys<'a>) -> Option<Trace<'a>> {
             duration: step.duration()??,
             depth: step.integer("depth")??.try_into().ok()?,
             span: step.0.get("span") == Some(Value::Json("true")),
+            when: "",
             fields: step.group("fields")?.0,
         });
     }

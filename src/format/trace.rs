@@ -109,10 +109,11 @@ fn step<'a>(line: &'a str, depth: u32, arena: &'a Bump) -> Option<(Step<'a>, u32
     let span = line.starts_with('[');
     let (name, rest) = go::quoted(line.strip_prefix(if span { "[" } else { "---" })?, arena)?;
     let open = rest.trim_end_matches(']');
-    let (text, took) = open.strip_suffix(')')?.cut_last(" (")?.0.cut_last(" ")?;
+    let (text, when) = open.strip_suffix(')')?.cut_last(" (")?;
+    let (text, took) = text.cut_last(" ")?;
     let mut fields = Fields::new(arena);
     trace_fields::split(text, &mut fields);
-    let step = Step { name: name.text(arena), duration: duration::parse(took)?, depth, span, fields };
+    let step = Step { name: name.text(arena), duration: duration::parse(took)?, depth, span, when, fields };
     Some((step, (rest.len() - open.len()) as u32))
 }
 
@@ -123,7 +124,10 @@ fn timed_line<'a>(line: &'a str, arena: &'a Bump) -> Option<(i64, Step<'a>)> {
     let (name, pairs) = trace_fields::after_unquoted_name(text);
     let mut fields = Fields::new(arena);
     trace_fields::split(pairs, &mut fields);
-    Some((duration::parse(elapsed)?, Step { name, duration: duration::parse(took)?, depth: 0, span: false, fields }))
+    Some((
+        duration::parse(elapsed)?,
+        Step { name, duration: duration::parse(took)?, depth: 0, span: false, when: elapsed, fields },
+    ))
 }
 
 /// When a trace started, given the start in its header and the time that its record and total imply.

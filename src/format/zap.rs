@@ -79,5 +79,5 @@ fn step<'a>(text: &'a str, arena: &'a Bump) -> Option<Step<'a>> {
             name
         }
     };
-    Some(Step { name, duration: duration::parse(took)?, depth: 0, span: false, fields })
+    Some(Step { name, duration: duration::parse(took)?, depth: 0, span: false, when: "", fields })
 }

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
-#[cfg(feature = "js")]
+#[cfg(any(feature = "js", feature = "viewer"))]
 mod js;
 #[cfg(any(
     test,

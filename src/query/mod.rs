@@ -4,6 +4,8 @@
 //! level>=warn duration>500ms object.resource=leases,pods -request.user_agent=kube-vip* "connection refused" ~"Txn \w+"
 //! ```
 
+#[cfg(feature = "viewer")]
+pub mod edit;
 mod parse;
 pub mod path;
 mod text;

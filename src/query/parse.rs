@@ -42,6 +42,18 @@ pub fn query(text: &str) -> Result<Query, QueryError> {
     Ok(Query { terms })
 }
 
+/// The values in `a,"b c"`, as they are written.
+#[cfg(feature = "viewer")]
+pub fn values(text: &str) -> Vec<&str> {
+    let mut parser = Parser { text, rest: text };
+    let mut values = Vec::new();
+    while values.is_empty() || parser.eat(",") {
+        let Ok(value) = parser.token(|c| c == ',') else { break };
+        values.push(value);
+    }
+    values
+}
+
 #[derive(Clone, Copy)]
 struct Parser<'a> {
     text: &'a str,

@@ -1,6 +1,8 @@
 //! The record: the one shape that every format is read into. `docs/record.md` describes each key.
 
 mod fields;
+#[cfg(any(feature = "js", feature = "viewer"))]
+pub mod for_js;
 mod names;
 pub mod write;
 
@@ -95,7 +97,7 @@ impl<'a> Record<'a> {
 
     /// Appends the record as one JSON object, without a newline.
     pub fn write_json(&self, out: &mut std::vec::Vec<u8>) {
-        write::record(self, out);
+        write::record(self, self.raw, out);
     }
 }
 
@@ -138,6 +140,9 @@ pub struct Step<'a> {
     pub duration: i64,
     pub depth: u32,
     pub span: bool,
+    /// What klog wrote of its place in time: a time of day, or in the old form the time since the start.
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+    pub when: &'a str,
     pub fields: Fields<'a>,
 }
 

@@ -34,8 +34,9 @@ macro_rules! group {
     }};
 }
 
+/// `raw` is apart because the viewer reads it for every record, and exports it for none.
 #[inline(never)]
-pub fn record(record: &Record, out: &mut Vec<u8>) {
+pub fn record(record: &Record, raw: Option<&str>, out: &mut Vec<u8>) {
     if let Some(stored) = record.stored {
         return out.extend_from_slice(stored.as_bytes());
     }
@@ -90,7 +91,7 @@ pub fn record(record: &Record, out: &mut Vec<u8>) {
         list(record.notes.iter(), out, |note, out| clean(note.name(), out));
         out.push(b',');
     }
-    members!(out, "raw": string(record.raw));
+    members!(out, "raw": string(raw));
     close(b'}', out);
 }
 

@@ -49,7 +49,11 @@ pub fn heavy_lists(case: &Case, mut storage: Vec<Draft>) -> (Vec<Draft>, Vec<Dra
             count(episode.requests, "slow LIST request"),
             case.text(episode.resource),
             duration(episode.max),
-            if episode.large > 0 { "The responses were large, or slow to write." } else { "Storage was not stalled for others then." },
+            if episode.large > 0 {
+                "The responses were large, or slow to write."
+            } else {
+                "Storage was not stalled for others then."
+            },
         );
         let query = format!(
             "request.verb=list duration>=100ms {}",

@@ -41,7 +41,8 @@ fn judge_storage(episode: Episode) -> Option<Draft> {
     // etcd names no key for a write that took under 300 ms.
     let is_broad = objects >= 3 || (episode.commits >= 3 && episode.seen_in_etcd >= 3);
     let shows_commits = episode.commits >= 2 || episode.seen_in_etcd >= 3 || episode.count(HeartbeatLate) > 0;
-    let is_sustained = requests >= 15 && objects >= 5 && episode.commits >= 5 && episode.end - episode.start >= 5 * SECOND;
+    let is_sustained =
+        requests >= 15 && objects >= 5 && episode.commits >= 5 && episode.end - episode.start >= 5 * SECOND;
     let confidence = match () {
         () if fsync.is_some() || (is_sustained && episode.max >= SECOND && episode.seen_in_etcd > 0) => High,
         () if requests >= 4 && is_broad && shows_commits && episode.max >= SECOND / 4 => Medium,
@@ -111,7 +112,10 @@ pub fn unavailability(case: &Case) -> Vec<Draft> {
             .iter()
             .filter_map(|&signal| Some(episode.signal(signal)?.first))
             .min()?;
-        episode.end = [EtcdUnreachable, EtcdError, EtcdStarted].iter().filter_map(|&signal| Some(episode.signal(signal)?.last)).max()?;
+        episode.end = [EtcdUnreachable, EtcdError, EtcdStarted]
+            .iter()
+            .filter_map(|&signal| Some(episode.signal(signal)?.last))
+            .max()?;
         let mut sentences = Vec::from_iter(
             restart.map(|pause| format!("etcd was stopped, and started again {} later.", duration(pause))),
         );

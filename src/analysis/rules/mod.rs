@@ -108,10 +108,12 @@ pub fn verdict(findings: &[Finding], slow: &Slow, has_times: bool) -> String {
         _ if !has_times && findings.is_empty() => "No control-plane records were found.".into(),
         (None, 0) => "No slow requests were logged.".into(),
         (None, _) if slow.max_ms < 2_000.0 && causes.is_empty() => format!("Nothing points to a fault: {figures}"),
-        (None, _) => match findings.iter().find(|finding| finding.requests > 0 && finding.cause != Cause::Unexplained) {
-            Some(hint) => format!("{figures} There is weak evidence of {}.", hint.cause.title()),
-            None => format!("{figures} The logs do not show why."),
-        },
+        (None, _) => {
+            match findings.iter().find(|finding| finding.requests > 0 && finding.cause != Cause::Unexplained) {
+                Some(hint) => format!("{figures} There is weak evidence of {}.", hint.cause.title()),
+                None => format!("{figures} The logs do not show why."),
+            }
+        }
         (Some(main), _) => {
             let is_sure = findings[main.1.0].confidence == Confidence::High;
             format!("{figures} The {} cause is {}.", if is_sure { "main" } else { "likely" }, name(main))

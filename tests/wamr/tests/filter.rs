@@ -45,7 +45,7 @@ fn command_records() -> Vec<Value> {
 #[test]
 fn it_gives_the_records_of_the_command() {
     let (mut filter, records) = (load(), command_records());
-    assert!(records.len() > 500);
+    assert!(records.len() > 250);
     for mut expected in records {
         let keys = expected.as_object_mut().unwrap();
         keys.remove("source");

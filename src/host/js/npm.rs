@@ -1,47 +1,13 @@
-//! The binding under the npm package. `js/` wraps it, so none of these names is public.
-
-use std::sync::Arc;
+//! What the npm package calls.
 
 use wasm_bindgen::prelude::*;
 
+use super::options;
 use crate::analysis::{Analysis, Scope};
 use crate::query::Query;
 use crate::read::content::Content;
-use crate::scan::json::Value;
-use crate::time::{MILLISECOND, SECOND, Zone};
-use crate::{Normalizer, OptionError, Options, Record};
-
-#[wasm_bindgen(raw_module = "../../js/zone.js")]
-extern "C" {
-    /// Seconds east of UTC at a time in milliseconds, from the runtime's own zone database.
-    #[wasm_bindgen(js_name = zoneOffset)]
-    fn zone_offset(zone: &str, time: f64) -> Option<i32>;
-}
-
-fn find_zone(name: &str) -> Option<Zone> {
-    zone_offset(name, 0.0)?;
-    let name = name.to_owned();
-    Some(Zone::Named(Arc::new(move |time| {
-        i64::from(zone_offset(&name, (time / MILLISECOND) as f64).unwrap_or(0)) * SECOND
-    })))
-}
-
-/// Options from names and values in turn.
-pub fn options(now: f64, pairs: &[String]) -> Result<Options, JsError> {
-    let mut options = Options::at((now as i64).saturating_mul(MILLISECOND));
-    for [name, value] in pairs.as_chunks().0 {
-        let outcome = match name.as_str() {
-            "timezone" => options.set_timezone(value, find_zone),
-            "referenceTime" => options.set("reference_time", value),
-            _ => options.set(name, value),
-        };
-        outcome.map_err(|mut error: OptionError| {
-            error.name.clone_from(name);
-            JsError::new(&error.to_string())
-        })?;
-    }
-    Ok(options)
-}
+use crate::record::for_js;
+use crate::{Normalizer, Options, Record};
 
 /// Why input with this start is no log, if it is a known kind of file. Any other bytes are read as text.
 #[wasm_bindgen]
@@ -102,7 +68,7 @@ impl Sink {
         run(&mut |record| {
             if self.query.matches(record) {
                 if self.objects {
-                    write_for_js(record, &mut self.out)
+                    for_js::write(record, &mut self.out)
                 } else {
                     record.write_json(&mut self.out)
                 }
@@ -155,55 +121,5 @@ impl Reporter {
         if let Some((file, normalizer)) = self.current.take() {
             normalizer.finish(|record| self.analysis.add(file, record));
         }
-    }
-}
-
-const SAFE_INTEGER: u64 = (1 << 53) - 1;
-
-/// The record's JSON, with quotes around the integers that a JS number would round.
-pub fn write_for_js(record: &Record, out: &mut Vec<u8>) {
-    let start = out.len();
-    record.write_json(out);
-    let request = &record.request;
-    let counts = [
-        record.pid,
-        record.verbosity,
-        request.status,
-        request.request_bytes,
-        request.response_bytes,
-        request.response_count,
-    ];
-    let is_long = |pair: &(&str, Value)| matches!(pair.1, Value::Json(text) if text.len() >= 16);
-    if record.stored.is_some()
-        || record.fields.pairs().iter().any(is_long)
-        || counts.iter().any(|&count| count > Some(SAFE_INTEGER))
-    {
-        quote_large_integers(&out.split_off(start), out);
-    }
-}
-
-fn quote_large_integers(mut json: &[u8], out: &mut Vec<u8>) {
-    while let Some(&first) = json.first() {
-        let mut length = 1;
-        if first == b'"' {
-            while let Some(at) = memchr::memchr2(b'"', b'\\', &json[length..]) {
-                length += at + 1;
-                if json[length - 1] == b'"' {
-                    break;
-                }
-                length += 1;
-            }
-        } else if matches!(first, b'-' | b'0'..=b'9') {
-            length =
-                json.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')).count();
-        }
-        let token;
-        (token, json) = json.split_at(length);
-        let digits = token.strip_prefix(b"-").unwrap_or(token);
-        let is_large = digits.len() >= 16
-            && digits.iter().all(u8::is_ascii_digit)
-            && crate::scan::Cursor::new(digits).number().is_none_or(|number| number > SAFE_INTEGER);
-        let quote: &[u8] = if is_large { b"\"" } else { b"" };
-        [quote, token, quote].iter().for_each(|part| out.extend_from_slice(part));
     }
 }

@@ -1,0 +1,47 @@
+//! The bindings under the npm package and the viewer. TypeScript wraps them, so none of these names is public.
+
+#[cfg(feature = "js")]
+mod npm;
+#[cfg(feature = "viewer")]
+mod unpack;
+#[cfg(feature = "viewer")]
+mod viewer;
+
+use std::sync::Arc;
+
+use wasm_bindgen::prelude::*;
+
+use crate::time::{MILLISECOND, SECOND, Zone};
+use crate::{OptionError, Options};
+
+#[wasm_bindgen(raw_module = "../../js/zone.js")]
+extern "C" {
+    /// Seconds east of UTC at a time in milliseconds, from the runtime's own zone database.
+    #[wasm_bindgen(js_name = zoneOffset)]
+    fn zone_offset(zone: &str, time: f64) -> Option<i32>;
+}
+
+fn find_zone(name: &str) -> Option<Zone> {
+    zone_offset(name, 0.0)?;
+    let name = name.to_owned();
+    Some(Zone::Named(Arc::new(move |time| {
+        i64::from(zone_offset(&name, (time / MILLISECOND) as f64).unwrap_or(0)) * SECOND
+    })))
+}
+
+/// Options from names and values in turn.
+pub fn options(now: f64, pairs: &[String]) -> Result<Options, JsError> {
+    let mut options = Options::at((now as i64).saturating_mul(MILLISECOND));
+    for [name, value] in pairs.as_chunks().0 {
+        let outcome = match name.as_str() {
+            "timezone" => options.set_timezone(value, find_zone),
+            "referenceTime" => options.set("reference_time", value),
+            _ => options.set(name, value),
+        };
+        outcome.map_err(|mut error: OptionError| {
+            error.name.clone_from(name);
+            JsError::new(&error.to_string())
+        })?;
+    }
+    Ok(options)
+}

@@ -1,0 +1,118 @@
+use super::Index;
+use super::select::{Answer, Request};
+use crate::analysis::{Place, Scope};
+use crate::query::Query;
+use crate::{Options, normalize};
+
+const ETCD: &str = include_str!("../../samples/etcd.log");
+const APISERVER: &str = include_str!("../../samples/kube-apiserver.log");
+const FORMATS: &str = include_str!("../../tests/fixtures/formats.log");
+
+fn options(number: usize) -> Options {
+    Options { file: Some(format!("{number}.log")), ..Options::at(0) }
+}
+
+fn load(logs: &[Vec<u8>]) -> (Index, Result<(), String>) {
+    let files = logs.to_vec();
+    let mut index = Index::new(Box::new(move |file, range| {
+        Ok(files[file as usize][range.start as usize..range.end as usize].to_vec())
+    }));
+    let outcome = logs.iter().enumerate().try_for_each(|(number, log)| {
+        let file = index.open(options(number), log.len() as u64);
+        while index.load(file)? < log.len() as u64 {}
+        Ok(())
+    });
+    (index, outcome)
+}
+
+fn select(index: &mut Index, request: &Request) -> Answer {
+    std::iter::repeat_with(|| index.select(request).unwrap())
+        .find(|answer| !matches!(answer, Answer::Searching(_)))
+        .unwrap()
+}
+
+fn query(text: &str) -> Request {
+    Request { query: text.into(), ..Request::default() }
+}
+
+#[test]
+fn a_selection_is_what_the_query_finds_in_one_pass_in_order_of_time() {
+    let utf16 = APISERVER.repeat(20).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let logs = [ETCD.repeat(100).into_bytes(), utf16];
+    let (mut index, _) = load(&logs);
+    for text in [
+        "",
+        "level>=warn duration>1s",
+        "-request.verb=get \"raft request\" time>2026-12-25T08:53:55Z",
+        "source.file=1.log Txn",
+    ] {
+        let (parsed, mut expected) = (Query::parse(text).unwrap(), Vec::new());
+        for (number, log) in logs.iter().enumerate() {
+            normalize(log, options(number), |record| {
+                let mut line = Vec::new();
+                record.write_json(&mut line);
+                expected.extend(parsed.matches(record).then(|| (record.timestamp, [&line[..], b"\n"].concat())));
+            });
+        }
+        expected.sort_by_key(|(time, _)| *time);
+        select(&mut index, &query(text));
+        assert!(!expected.is_empty(), "{text}");
+        assert!(
+            index.export(0, usize::MAX, false).unwrap()
+                == expected.into_iter().flat_map(|(_, line)| line).collect::<Vec<_>>(),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_facet_keeps_its_other_values_and_a_removed_file_is_gone() {
+    let (mut index, _) = load(&[ETCD.into(), APISERVER.into()]);
+    let counts = |index: &mut Index, path| {
+        let Answer::Done { facets, .. } = select(index, &query("component=etcd")) else { panic!() };
+        facets
+            .into_iter()
+            .find(|facet| facet.path == path)
+            .unwrap()
+            .values
+            .into_iter()
+            .map(|value| value.value)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(counts(&mut index, "component"), ["etcd", "kube-apiserver"]);
+    assert_eq!(counts(&mut index, "source.file"), ["0.log"]);
+    index.remove(1);
+    assert_eq!(counts(&mut index, "component"), ["etcd"]);
+}
+
+#[test]
+fn a_trace_has_a_waterfall_and_leads_to_its_other_lines() {
+    let (mut index, _) = load(&[FORMATS.into()]);
+    select(&mut index, &query(""));
+    let id = index.find(Place { file: 0, line: 16 }).unwrap().unwrap();
+    let detail = index.detail(id, &Scope::default()).unwrap().unwrap();
+    let waterfall = detail.waterfall.unwrap();
+    assert_eq!(
+        (waterfall.bars, waterfall.gaps),
+        (vec![[7.0, 900.0], [10.0, 900.0]], vec![[0.0, 10.0], [900.0, 912.4]])
+    );
+    assert_eq!(detail.related.len(), 1);
+    assert!(detail.related[0].message[0].starts_with("update /apis/coordination"));
+}
+
+#[test]
+fn csv_cells_cannot_be_formulas() {
+    let (mut index, _) = load(&[FORMATS.into()]);
+    select(&mut index, &query("formula"));
+    let csv = String::from_utf8(index.export(0, 10, true).unwrap()).unwrap();
+    assert!(csv.ends_with(",\"'=SUM(1,2) is no formula here\",,0.log,38\r\n"), "{csv}");
+}
+
+#[test]
+fn past_the_limit_it_stops_and_keeps_what_it_has() {
+    let (mut index, outcome) = load(&["a line of text\n".repeat(100_000).into()]);
+    assert!(outcome.unwrap_err().contains("at most"));
+    let Answer::Done { matched, .. } = select(&mut index, &query("text")) else { panic!() };
+    assert!((50_000..60_000).contains(&matched));
+    assert_eq!(index.rows(matched - 1, 5).unwrap()[0].message, ["a line of ", "text", ""]);
+}

@@ -1,0 +1,81 @@
+// The values that the Rust core sends. `src/index/` writes them.
+
+import type { Level, LogRecord } from "../../../js/record.js";
+import type { ReportInput } from "../../../js/report-types.js";
+
+export interface Request {
+  query?: string;
+  from?: string;
+  to?: string;
+  hidden: number[];
+  by_duration?: boolean;
+  descending?: boolean;
+}
+
+export interface QueryError {
+  column: number;
+  message: string;
+}
+
+export type Answer = { error: QueryError } | { searching: number } | { done: Selection };
+
+export interface Selection {
+  total: number;
+  matched: number;
+  facets: Facet[];
+  timeline: Timeline;
+}
+
+export interface Facet {
+  path: string;
+  values: { value: string; count: number; included: boolean; excluded: boolean }[];
+  more: number;
+}
+
+/** Times are milliseconds since 1970. */
+export interface Timeline {
+  start: number;
+  end: number;
+  bars: [errors: number, warnings: number, others: number][];
+  points: [time: number, duration: number, id: number][];
+}
+
+/** Text and search matches in turn. */
+export type Marked = string[];
+
+export interface Row {
+  id: number;
+  time: string | null;
+  level: Level | null;
+  component: string | null;
+  duration_ms: number | null;
+  request: Marked;
+  message: Marked;
+  fields: Marked;
+}
+
+export interface Detail {
+  row: Row;
+  record: LogRecord;
+  raw: Marked;
+  waterfall: Waterfall | null;
+  related: Row[];
+}
+
+export interface Waterfall {
+  bars: [start: number, end: number][];
+  gaps: [start: number, end: number][];
+  unaccounted_ms: number;
+  is_estimated: boolean;
+}
+
+export interface FileFacts {
+  input: ReportInput;
+  year_guessed: boolean;
+}
+
+/** What a dropped file turns out to hold. */
+export type Unpacked =
+  | { part: Uint8Array<ArrayBuffer> }
+  | { log: string; modified: number | undefined; isUnpacked: boolean }
+  | { problem: string; cause: string; isFailure: boolean };

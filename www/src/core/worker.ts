@@ -1,0 +1,74 @@
+// The Rust core, in a worker. Every call is short, so that the page can interleave and abandon long tasks.
+
+import { expose } from "comlink";
+import { fromBase64 } from "../../../js/base64.js";
+import wasm from "../../../target/viewer/optimized.wasm?gzip";
+import { initSync, toggle, unpack, Viewer } from "../../../target/viewer/planelog.js";
+import type { Answer, Detail, FileFacts, Request, Row, Unpacked } from "./types.js";
+import type { Report } from "../../../js/report-types.js";
+
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+const blobs = new Map<number, Blob>();
+const reader = new FileReaderSync();
+const files = {
+  read: (file: number, start: number, end: number) =>
+    new Uint8Array(reader.readAsArrayBuffer((blobs.get(file) ?? new Blob()).slice(start, end))),
+};
+
+const ready = (async () => {
+  const stream = new Blob([fromBase64(wasm)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  initSync({ module: await new Response(stream).arrayBuffer() });
+  return new Viewer(files);
+})();
+
+const core = {
+  async open(blob: Blob, modified: number, options: Record<string, string>): Promise<number> {
+    const file = (await ready).open(modified, Object.entries(options).flat(), blob.size);
+    blobs.set(file, blob);
+    return file;
+  },
+  load: async (file: number): Promise<number> => (await ready).load(file),
+  describe: async (file: number): Promise<FileFacts> => JSON.parse((await ready).describe(file)),
+  async remove(file: number): Promise<void> {
+    (await ready).remove(file);
+    blobs.delete(file);
+  },
+  select: async (request: Request): Promise<Answer> => JSON.parse((await ready).select(JSON.stringify(request))),
+  rows: async (start: number, count: number): Promise<Row[]> => JSON.parse((await ready).rows(start, count)),
+  position: async (id: number) => (await ready).position(id),
+  find: async (file: number, line: number) => (await ready).find(file, line),
+  detail: async (id: number, hidden: number[]): Promise<Detail | null> =>
+    JSON.parse((await ready).detail(id, Uint32Array.from(hidden))),
+  export: async (start: number, count: number, asCsv: boolean) =>
+    new Blob([(await ready).export(start, count, asCsv) as Uint8Array<ArrayBuffer>]),
+  report: async (request: Request, deadline: string): Promise<Report> =>
+    JSON.parse((await ready).report(JSON.stringify(request), deadline, false)),
+  ticket: async (request: Request, deadline: string) => (await ready).report(JSON.stringify(request), deadline, true),
+  async toggle(query: string, path: string, value: string, excludes: boolean): Promise<string> {
+    await ready;
+    return toggle(query, path, value, excludes);
+  },
+
+  /** This one runs to its end, so it gets a worker of its own. It posts what it finds, and then `null`. */
+  async unpack(blob: Blob, name: string, found: boolean, port: MessagePort): Promise<void> {
+    await ready;
+    blobs.set(0, blob);
+    const post = (message: Unpacked | number | null, moved: Transferable[] = []) => port.postMessage(message, moved);
+    const tracked = {
+      read(file: number, start: number, end: number) {
+        post(end);
+        return files.read(file, start, end);
+      },
+    };
+    unpack(tracked, blob.size, name, found, {
+      part: (part: Uint8Array<ArrayBuffer>) => post({ part }, [part.buffer]),
+      log: (log: string, modified: number | undefined, isUnpacked: boolean) => post({ log, modified, isUnpacked }),
+      problem: (problem: string, cause: string, isFailure: boolean) => post({ problem, cause, isFailure }),
+    });
+    post(null);
+  },
+};
+
+export type Core = typeof core;
+expose(core);

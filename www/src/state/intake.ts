@@ -1,0 +1,55 @@
+// Getting files from a drop, a picker, the clipboard or the page itself.
+
+import etcdSample from "../../../samples/etcd.log?gzip";
+import apiserverSample from "../../../samples/kube-apiserver.log?gzip";
+import { fromBase64 } from "../../../js/base64.js";
+import { add, type Dropped } from "./files.js";
+import { causeOf, notify } from "./notices.js";
+
+function dropped(file: File, path = file.webkitRelativePath): Dropped {
+  return { blob: file, name: path || file.name, modified: file.lastModified, found: path.includes("/") };
+}
+
+export function addFiles(list: FileList | null): void {
+  if (list?.length) add([...list].map((file) => dropped(file)));
+}
+
+export function addSample(): void {
+  const sample = (name: string, base64: string) => ({ blob: new Blob([fromBase64(base64)]), name, modified: Date.now(), found: false });
+  add([sample("etcd.log", etcdSample), sample("kube-apiserver.log", apiserverSample)]);
+}
+
+/** The files and folders of a drop or a paste, or else its text. */
+export async function addTransfer(transfer: DataTransfer): Promise<void> {
+  // The transfer is emptied when its event ends, so all of it is taken before the first await.
+  const items = [...transfer.items].filter((item) => item.kind === "file");
+  const roots = items.map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  const text = transfer.getData("text/plain");
+  const found: Dropped[] = [];
+  for (const { entry, file } of roots) {
+    if (entry?.isDirectory) await collect(entry, found);
+    else if (file) found.push(dropped(file));
+  }
+  if (roots.length === 0 && text.trim()) found.push({ blob: new Blob([text]), name: "pasted text", modified: Date.now(), found: false });
+  if (found.length > 0) add(found);
+}
+
+async function collect(entry: FileSystemEntry, found: Dropped[]): Promise<void> {
+  const path = entry.fullPath.slice(1);
+  try {
+    if (entry.isFile) {
+      found.push(dropped(await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)), path));
+      return;
+    }
+    const reader = (entry as FileSystemDirectoryEntry).createReader();
+    const children: FileSystemEntry[] = [];
+    // A folder is listed in batches, until an empty one.
+    for (let before = -1; before < children.length; ) {
+      before = children.length;
+      children.push(...(await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))));
+    }
+    for (const child of children.sort((a, b) => a.name.localeCompare(b.name))) await collect(child, found);
+  } catch (error) {
+    notify(`${path}: ${causeOf(error)}`);
+  }
+}

@@ -1,0 +1,77 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { files } from "../state/files.js";
+import { addTransfer } from "../state/intake.js";
+import { route } from "../state/route.js";
+import { detail } from "../state/selection.js";
+import { Banners } from "./Banners.js";
+import { Compare } from "./Compare.js";
+import { DetailPane } from "./DetailPane.js";
+import { Facets } from "./Facets.js";
+import { FileList } from "./FileList.js";
+import { Header } from "./Header.js";
+import { Help } from "./Help.js";
+import { isTyping, onKey } from "./keyboard.js";
+import { Overview } from "./Overview.js";
+import { RecordList } from "./RecordList.js";
+import { TimelineChart } from "./TimelineChart.js";
+import { Toolbar } from "./Toolbar.js";
+import { Welcome } from "./Welcome.js";
+
+export function App(): JSX.Element {
+  const isDragging = useSignal(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = <K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void) =>
+      addEventListener(type, listener, { signal: listening.signal });
+    on("keydown", onKey);
+    on("dragover", (event) => {
+      event.preventDefault();
+      isDragging.value = event.dataTransfer?.types.includes("Files") ?? false;
+    });
+    on("dragleave", (event) => {
+      if (!event.relatedTarget) isDragging.value = false;
+    });
+    on("drop", (event) => {
+      isDragging.value = false;
+      if (!event.dataTransfer || (files.value.length > 0 && !event.dataTransfer.types.includes("Files"))) return;
+      event.preventDefault();
+      void addTransfer(event.dataTransfer);
+    });
+    on("paste", (event) => {
+      if (event.clipboardData && !isTyping(event)) void addTransfer(event.clipboardData);
+    });
+    return () => listening.abort();
+  }, [isDragging]);
+
+  return (
+    <>
+      <Header />
+      <Banners />
+      {files.value.length === 0 ? <Welcome /> : <Workspace />}
+      {isDragging.value && <div class="drop-target">Drop to open</div>}
+      <Help />
+    </>
+  );
+}
+
+function Workspace(): JSX.Element {
+  const { view } = route.value;
+  const open = view === "records" ? detail.value : undefined;
+  return (
+    <div class={`workspace ${open ? "with-detail" : ""}`}>
+      <aside class="sidebar" aria-label="Files and facets">
+        <FileList />
+        <Facets />
+      </aside>
+      <main class={view}>
+        <Toolbar />
+        <TimelineChart />
+        {view === "overview" && <Overview />}
+        {view === "compare" ? <Compare /> : <RecordList />}
+      </main>
+      {open && <DetailPane detail={open} />}
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import type { JSX } from "preact";
+import { task } from "../state/files.js";
+import { type Notice, notices } from "../state/notices.js";
+import { plural } from "./format.js";
+import { IconButton } from "./parts.js";
+
+/** The running task, and what went wrong or was skipped. */
+export function Banners(): JSX.Element {
+  const running = task.value;
+  const failures = notices.value.filter((notice) => notice.isFailure);
+  const skipped = notices.value.filter((notice) => !notice.isFailure);
+  const dismiss = (gone: Notice[]) => {
+    notices.value = notices.value.filter((notice) => !gone.includes(notice));
+  };
+  return (
+    <section class="banners" aria-label="Notices">
+      {failures.map((notice) => (
+        <div class="banner failure" key={notice.text}>
+          <span role="alert">{notice.text}</span>
+          <IconButton icon="close" label="Dismiss" onClick={() => dismiss([notice])} />
+        </div>
+      ))}
+      {skipped.length > 0 && (
+        <div class="banner">
+          <details>
+            <summary>Skipped {plural(skipped.length, "file")} with no log inside</summary>
+            <ul>
+              {skipped.map((notice) => (
+                <li key={notice.text}>{notice.text}</li>
+              ))}
+            </ul>
+          </details>
+          <IconButton icon="close" label="Dismiss" onClick={() => dismiss(skipped)} />
+        </div>
+      )}
+      {running && (
+        <div class="task">
+          <span class="clip">{running.label}</span>
+          <progress aria-label={running.label} value={running.progress || 0} />
+          <button type="button" onClick={running.cancel}>
+            Cancel
+          </button>
+        </div>
+      )}
+    </section>
+  );
+}

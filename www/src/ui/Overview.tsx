@@ -1,0 +1,117 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import type { Pattern, SlowRequest } from "../../../js/report-types.js";
+import { causeOf, notify } from "../state/notices.js";
+import { copyRedactedSummary, renewDeadline, report } from "../state/report.js";
+import { revealEvidence } from "../state/selection.js";
+import { client, count, duration, time } from "./format.js";
+import { LevelTag } from "./parts.js";
+import { Breakdowns, Figures, FindingCard, showRecords } from "./report-parts.js";
+
+export function Overview(): JSX.Element {
+  const made = report.value;
+  if (!made) return <p class="sheet muted waiting">The overview appears when the logs have been read.</p>;
+  const strong = made.findings.filter((finding) => finding.confidence !== "low").length;
+  return (
+    <section class="sheet" aria-label="Overview">
+      <div class="verdict">
+        <h2>{made.verdict}</h2>
+        <CopyButton />
+      </div>
+      <Figures report={made} />
+      <Part title="Findings" items={made.findings} few={Math.min(strong || 2, 5)} class="findings">
+        {(finding) => <FindingCard finding={finding} />}
+      </Part>
+      {made.slow.count > 0 && (
+        <>
+          <h2>Where the slow time went</h2>
+          <Breakdowns report={made} rows={6} />
+        </>
+      )}
+      <Part title="Slowest requests" items={made.slowest} few={5} class="card lines">
+        {slowLine}
+      </Part>
+      <Part title="Patterns" items={made.patterns} few={8} class="card lines">
+        {patternLine}
+      </Part>
+      <Part title="What these logs cannot show" items={made.caveats} few={Infinity} class="caveats">
+        {(caveat) => <li>{caveat}</li>}
+      </Part>
+      <label class="assumption muted">
+        Assumed renew deadline of leader leases
+        <input
+          value={renewDeadline.value}
+          onChange={(event) => {
+            renewDeadline.value = event.currentTarget.value.trim();
+          }}
+        />
+      </label>
+    </section>
+  );
+}
+
+/** A titled list that starts with its first few items. */
+function Part<T>(props: { title: string; items: T[]; few: number; class: string; children: (item: T) => ComponentChildren }): JSX.Element | null {
+  const showsAll = useSignal(false);
+  const { items, few } = props;
+  const expand = () => {
+    showsAll.value = !showsAll.value;
+  };
+  if (items.length === 0) return null;
+  return (
+    <>
+      <h2>{props.title}</h2>
+      <ul class={props.class}>{items.slice(0, showsAll.value ? undefined : few).map(props.children)}</ul>
+      {items.length > few && (
+        <button type="button" class="link more" onClick={expand}>
+          {showsAll.value ? "Show fewer" : `Show ${count(items.length - few)} more`}
+        </button>
+      )}
+    </>
+  );
+}
+
+function slowLine({ end, duration_ms, request, client: agent, evidence: [place] }: SlowRequest): JSX.Element {
+  return (
+    <li>
+      <button type="button" onClick={() => place && revealEvidence(place)}>
+        <strong class="number lead">{duration(duration_ms)}</strong>
+        <span class="clip">{request}</span>
+        <span class="muted aside">{client(agent)}</span>
+        <span class="number muted">{time(end).slice(11, 19)}</span>
+      </button>
+    </li>
+  );
+}
+
+function patternLine({ level, template, count: records, query }: Pattern): JSX.Element {
+  return (
+    <li>
+      <button type="button" title={template} onClick={() => showRecords({ q: query })}>
+        <span class="lead">
+          <LevelTag level={level} />
+        </span>
+        <span class="clip">{template.replaceAll("<*>", "…") || "(no message)"}</span>
+        <span class="number">{count(records)}×</span>
+      </button>
+    </li>
+  );
+}
+
+function CopyButton(): JSX.Element {
+  const isCopied = useSignal(false);
+  const flash = (value: boolean) => {
+    isCopied.value = value;
+    if (value) setTimeout(flash, 2000, false);
+  };
+  const copy = () =>
+    copyRedactedSummary().then(
+      () => flash(true),
+      (error) => notify(`The summary could not be copied: ${causeOf(error)}`),
+    );
+  return (
+    <button type="button" class="copy" title="Markdown, with addresses, hosts and users replaced" onClick={copy}>
+      {isCopied.value ? "Copied" : "Copy redacted summary"}
+    </button>
+  );
+}
