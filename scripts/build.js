@@ -9,7 +9,7 @@ import { fail, root, run } from "./shell.js";
 /**
  * @typedef {{ output: string, maxBytes: number }} Budget
  * @typedef {Budget & { name: string, features: string, wasmOpt: string[], simd?: boolean, bindings?: string }} Module
- * @type {{ wasmOptFeatures: string[], modules: Module[], page?: Budget }}
+ * @type {{ wasmOptFeatures: string[], modules: Module[], page: Budget }}
  */
 const manifest = JSON.parse(readFileSync(join(root, "pkg.json"), "utf8"));
 const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
@@ -23,10 +23,8 @@ for (const module of manifest.modules) {
   checkSize(module);
 }
 await bundlePackage();
-if (manifest.page) {
-  run("vite", ["build", "www", "--logLevel", "warn"]);
-  checkSize(manifest.page);
-}
+run("vite", ["build", "www", "--logLevel", "error"]);
+checkSize(manifest.page);
 
 /**
  * @param {Module} module
@@ -83,7 +81,7 @@ async function bundlePackage() {
     await build({
       input: "js/index.ts",
       platform: bytes.includes("file") ? "node" : "browser",
-      resolve: { alias: { "#wasm": resolve(bytes) }, extensionAlias: { ".js": [".ts", ".js"] } },
+      resolve: { alias: { "#wasm": resolve(bytes), "#base64": resolve("pkg/planelog.wasm") }, extensionAlias: { ".js": [".ts", ".js"] } },
       moduleTypes: { ".wasm": "base64" },
       tsconfig: false,
       output: { file, format },

@@ -105,7 +105,8 @@ fn mask(message: &str, out: &mut Vec<u8>) {
     let (bytes, start) = (message.as_bytes(), out.len());
     let (mut at, mut masked) = (0, false);
     while at < bytes.len() {
-        let (mut end, mut varies) = (at, false);
+        // Two spaces in a row stand around a value that was empty.
+        let (mut end, mut varies) = (at, bytes[at] == b' ');
         while let Some(&byte) = bytes.get(end).filter(|&&byte| byte != b' ') {
             match byte {
                 b'"' => (end, varies) = (find_byte(bytes, end + 1, b'"').unwrap_or(end), true),

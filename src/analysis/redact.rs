@@ -121,8 +121,11 @@ impl Redactor<'_> {
             let (before, rest) = text.split_at(at);
             let is_encoded = before.len() >= 3 && before.as_bytes()[before.len() - 3] == b'%';
             let starts_word = is_encoded || !before.ends_with(|last: char| last.is_alphanumeric());
-            let (length, kind) =
-                starts_word.then(|| self.identify(before, rest)).flatten().unwrap_or((next.len_utf8(), None));
+            let (length, kind) = starts_word
+                .then(|| self.identify(before, rest))
+                .flatten()
+                .filter(|&(length, _)| length > 0)
+                .unwrap_or((next.len_utf8(), None));
             match kind {
                 Some(kind) => out.push_str(&self.pseudonym(kind, &rest[..length])),
                 None => out.push_str(&rest[..length]),

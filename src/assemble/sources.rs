@@ -43,10 +43,14 @@ impl Sources {
     #[inline]
     pub fn find(&mut self, origin: &Origin<&str>) -> Option<usize> {
         let bare = origin.is_empty();
+        if bare && self.latest.1 {
+            return Some(self.latest.0);
+        }
         let is_it = |source: &Source| source.origin.borrowed() == *origin;
-        if !(bare && self.latest.1) && !self.all.get(self.latest.0).is_some_and(is_it) {
+        if !self.all.get(self.latest.0).is_some_and(is_it) {
             self.latest = (self.all.iter().position(is_it)?, bare);
         }
+        self.latest.1 = bare;
         Some(self.latest.0)
     }
 

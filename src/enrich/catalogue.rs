@@ -1,7 +1,7 @@
 //! Finding a message in the table of [`kinds`](super::kinds).
 
 use super::kinds::KINDS;
-use crate::scan::bytes::{Cut, find_byte};
+use crate::scan::bytes::Cut;
 
 /// A named gap in a template.
 #[derive(Clone, Copy)]
@@ -39,6 +39,8 @@ impl<'a> Found<'a> {
 struct Chains {
     first: [u8; 256],
     next: [u8; KINDS.len()],
+    /// The length of each template up to its first hole.
+    literal: [u8; KINDS.len()],
 }
 
 const END: u8 = u8::MAX;
@@ -49,12 +51,15 @@ const fn chain(first: u8, second: u8) -> usize {
 
 static CHAINS: Chains = {
     assert!(KINDS.len() < END as usize);
-    let mut chains = Chains { first: [END; 256], next: [END; KINDS.len()] };
+    let mut chains = Chains { first: [END; 256], next: [END; KINDS.len()], literal: [0; KINDS.len()] };
     let mut row = KINDS.len();
     while row > 0 {
         row -= 1;
         let template = KINDS[row].1.as_bytes();
         assert!(template[0] != b'{' && template[1] != b'{', "a template starts with two literal bytes");
+        while (chains.literal[row] as usize) < template.len() && template[chains.literal[row] as usize] != b'{' {
+            chains.literal[row] += 1;
+        }
         let chain = chain(template[0], template[1]);
         chains.next[row] = chains.first[chain];
         chains.first[chain] = row as u8;
@@ -83,7 +88,7 @@ fn first_match(text: &str) -> Option<Found<'_>> {
     let &[first, second] = text.as_bytes().first_chunk()?;
     let mut row = usize::from(CHAINS.first[chain(first, second)]);
     while let Some(&(kind, template)) = KINDS.get(row) {
-        let literal = find_byte(template.as_bytes(), 0, b'{').unwrap_or(template.len());
+        let literal = usize::from(CHAINS.literal[row]);
         if let Some(rest) = text.strip_prefix(&template[..literal])
             && let Some(holes) = fill(&template[literal..], rest)
         {

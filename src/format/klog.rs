@@ -7,7 +7,7 @@
 
 use super::{Tail, crash, pairs, trace};
 use crate::record::{Format, Level, Note, Record};
-use crate::scan::bytes::{Cut, find_byte};
+use crate::scan::bytes::{Cut, find_either};
 use crate::scan::{Cursor, json::Value};
 use crate::time::{Stamp, Yearless, parse};
 
@@ -43,10 +43,10 @@ pub fn header(line: &[u8]) -> Option<Header> {
     let pid = cursor.number()?;
     cursor.expect(" ")?;
     let start = line.len() - cursor.rest.len();
-    let close = find_byte(line, start, b']')?;
+    let close = find_either(line, start, b']', b' ').filter(|&at| line[at] == b']')?;
     let digits = line[start..close].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let file = line[start..close - digits].strip_suffix(b":")?;
-    if digits == 0 || file.is_empty() || file.contains(&b' ') {
+    if digits == 0 || file.is_empty() {
         return None;
     }
     let end = close + 1 + usize::from(line.get(close + 1) == Some(&b' '));

@@ -13,6 +13,9 @@ use crate::scan::json::Value;
 #[inline]
 pub fn parse(record: &mut Record) -> Option<()> {
     let fields = &mut record.fields;
+    if matches!(fields.pairs(), [("level", _), ("ts", Value::Clean(_)), ..]) {
+        return None;
+    }
     let position = |key| fields.pairs().iter().position(|pair| pair.0 == key);
     let time = position("ts")?;
     let Value::Json(number) = fields.pairs()[time].1 else { return None };

@@ -60,10 +60,12 @@ const JSON_FORMATS: &[fn(&mut Record) -> Option<()>] = &[klog_json::parse, zap::
 /// Whether `line` starts a record, and what may follow it.
 #[inline]
 pub fn starts(line: &[u8]) -> Option<Tail> {
-    if line.starts_with(b"{\"") {
-        return Some(Tail::None);
+    match line {
+        [b'{', b'"', ..] => Some(Tail::None),
+        // The most common lines that start nothing.
+        [b'\t' | b' ', ..] | [b'T', b'r', ..] => None,
+        _ => TEXT_FORMATS.iter().find_map(|format| (format.starts)(line)),
     }
-    TEXT_FORMATS.iter().find_map(|format| (format.starts)(line))
 }
 
 /// Refines a new record whose `message` is its whole text. What no format knows stays `text`.

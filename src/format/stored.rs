@@ -11,7 +11,7 @@ use crate::time::{Instant, parse};
 /// `None`, leaving the record alone, unless the object is a record of version 1 with the right type in every key.
 #[inline]
 pub fn parse(record: &mut Record) -> Option<()> {
-    if record.fields.get("planelog")? != Value::Json("1") {
+    if !record.fields.pairs().contains(&("planelog", Value::Json("1"))) {
         return None;
     }
     let (text, arena) = (record.message, record.arena());

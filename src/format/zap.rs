@@ -9,7 +9,7 @@ use bumpalo::{Bump, collections::Vec};
 
 use super::json::{take_level, take_time};
 use crate::limits;
-use crate::record::{Fields, Format, Record, Step, Trace};
+use crate::record::{Fields, Format, Level, Record, Step, Trace};
 use crate::scan::bytes::Cut;
 use crate::scan::duration;
 use crate::scan::json::{self, Value};
@@ -17,6 +17,10 @@ use crate::time::{Stamp, parse};
 
 #[inline]
 pub fn parse(record: &mut Record) -> Option<()> {
+    if parse_usual(record).is_some() {
+        parse_trace(record);
+        return Some(());
+    }
     let fields = &mut record.fields;
     let has = |key| fields.pairs().iter().any(|pair| pair.0 == key);
     if !(has("ts") && has("msg")) {
@@ -29,6 +33,29 @@ pub fn parse(record: &mut Record) -> Option<()> {
     record.caller = fields.take_string("caller");
     record.message = fields.take_string("msg").unwrap_or_default();
     parse_trace(record);
+    Some(())
+}
+
+/// The header that nearly every line has, taken in one move.
+#[inline]
+fn parse_usual(record: &mut Record) -> Option<()> {
+    use Value::Clean;
+    let [
+        ("level", Clean(level)),
+        ("ts", Clean(time)),
+        ("caller", Clean(caller)),
+        ("msg", Clean(message)),
+        ref rest @ ..,
+    ] = *record.fields.pairs()
+    else {
+        return None;
+    };
+    let (level, time) =
+        (Level::from_name(level)?, parse::whole_stamp(time).filter(|_| !rest.iter().any(|pair| pair.0 == "logger"))?);
+    (record.level, record.times.written, record.caller, record.message) =
+        (Some(level), Some(time), Some(caller), message);
+    record.format = Format::Zap;
+    record.fields.drop_first(4);
     Some(())
 }
 

@@ -105,7 +105,7 @@ fn csv_cells_cannot_be_formulas() {
     let (mut index, _) = load(&[FORMATS.into()]);
     select(&mut index, &query("formula"));
     let csv = String::from_utf8(index.export(0, 10, true).unwrap()).unwrap();
-    assert!(csv.ends_with(",\"'=SUM(1,2) is no formula here\",,0.log,38\r\n"), "{csv}");
+    assert!(csv.ends_with(",\"'=SUM(1,2) is no formula here\",,0.log,37\r\n"), "{csv}");
 }
 
 #[test]

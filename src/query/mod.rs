@@ -73,6 +73,7 @@ impl Query {
         parse::query(text)
     }
 
+    #[cfg(any(test, fuzzing, feature = "cli", feature = "js"))]
     #[inline]
     pub fn matches(&self, record: &Record) -> bool {
         self.terms.iter().all(|term| term.matches(record))

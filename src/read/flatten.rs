@@ -4,7 +4,7 @@
 //! still arriving as in the whole of it.
 
 use crate::format::{self, klog};
-use crate::scan::bytes::find_either;
+use crate::scan::bytes::{find_any, find_either};
 
 /// How the JSON lines of Kubernetes and etcd begin, which sets them apart from JSON quoted in a message.
 const JSON_LOGS: [&[u8]; 2] = [b"{\"level\":\"", b"{\"ts\":"];
@@ -51,12 +51,10 @@ impl Splitter {
                 }
                 continue;
             }
-            let candidate = |byte: &u8| matches!(byte, b'"' | b'{' | b'}' | b'I' | b'W' | b'E' | b'F');
-            let Some(offset) = known.get(self.at..)?.iter().position(candidate) else {
-                self.at = known.len();
+            let Some(at) = find_any(known, self.at, *b"\"{}IWEF") else {
+                self.at = self.at.max(known.len());
                 return None;
             };
-            let at = self.at + offset;
             self.at = at + 1;
             match (text[..at].last(), text[at]) {
                 (None | Some(b' ' | b'\t' | b'=' | b':' | b',' | b'[' | b'{' | b'(' | b'-'), b'"') => {

@@ -9,8 +9,12 @@ const GARBLED_MICRO: [&str; 8] = ["┬╡s", "Âµs", "┬Ás", "Вµs", "¬µs"
 
 #[inline]
 pub fn decode<'a>(bytes: &'a [u8], notes: &mut Notes) -> Cow<'a, str> {
+    if let Some(text) = crate::scan::bytes::as_ascii(bytes) {
+        return Cow::Borrowed(text);
+    }
     match str::from_utf8(bytes) {
-        Ok(text) if text.is_ascii() => Cow::Borrowed(text),
+        // A stored record stays as it is.
+        Ok(text) if text.starts_with("{\"planelog\":") => Cow::Borrowed(text),
         Ok(text) => repair(Cow::Borrowed(text)),
         Err(_) => {
             notes.add(Note::InvalidUtf8);

@@ -82,6 +82,11 @@ impl<'a> Fields<'a> {
     }
 
     #[inline]
+    pub fn drop_first(&mut self, count: usize) {
+        self.0.drain(..count);
+    }
+
+    #[inline]
     pub fn take_string(&mut self, key: &str) -> Option<&'a str> {
         let arena = self.arena();
         self.take(key, |value| value.string(arena))

@@ -1,7 +1,7 @@
 //! Records as JSON. Every host writes through here, which is why their bytes are identical.
 
 use super::{Fields, Record, Trace, filled};
-use crate::scan::bytes::find_special;
+use crate::scan::bytes::{find_special, is_plain};
 use crate::scan::json::Value;
 use crate::time::{Instant, civil};
 
@@ -169,6 +169,11 @@ fn clean(text: &str, out: &mut Vec<u8>) {
 }
 
 pub fn string(text: &str, out: &mut Vec<u8>) {
+    if is_plain(text.as_bytes()) { clean(text, out) } else { escaped(text, out) }
+}
+
+#[inline(never)]
+fn escaped(text: &str, out: &mut Vec<u8>) {
     let (bytes, mut from) = (text.as_bytes(), 0);
     out.push(b'"');
     while let Some(at) = find_special(bytes, from) {
@@ -197,7 +202,9 @@ fn integer(value: u64, out: &mut Vec<u8>) {
 #[inline]
 fn timestamp(time: Instant, out: &mut Vec<u8>) {
     out.push(b'"');
-    out.extend_from_slice(&civil::rfc3339(time));
+    // Written in place: a copy of bytes that were just stored in pairs stalls the processor.
+    out.extend_from_slice(&civil::LAYOUT);
+    out.last_chunk_mut().into_iter().for_each(|text| civil::fill(time, text));
     out.push(b'"');
 }
 

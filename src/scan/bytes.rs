@@ -38,7 +38,6 @@ mod block {
 use word as block;
 
 /// Eight bytes in an integer, for interpreters without SIMD. Only a mask's lowest hit is exact, and only that is used.
-#[cfg(any(test, all(target_arch = "wasm32", not(target_feature = "simd128"))))]
 pub(super) mod word {
     pub const WIDTH: usize = 8;
     pub type Block = u64;
@@ -76,11 +75,10 @@ fn position(
     in_block: impl Fn(Block) -> Mask,
     in_byte: impl Fn(u8) -> bool,
 ) -> Option<usize> {
-    let searched = bytes.get(from..)?;
-    let Some(last) = searched.last_chunk::<WIDTH>() else {
-        return searched.iter().position(|&byte| in_byte(byte)).map(|hit| from + hit);
+    let mut rest = bytes.get(from..)?;
+    let Some(last) = rest.last_chunk::<WIDTH>() else {
+        return rest.iter().position(|&byte| in_byte(byte)).map(|hit| from + hit);
     };
-    let mut rest = searched;
     while let Some((next, after)) = rest.split_first_chunk::<WIDTH>() {
         if let Some(hit) = block::first(in_block(block::load(next))) {
             return Some(bytes.len() - rest.len() + hit);
@@ -108,8 +106,23 @@ pub fn find_byte(bytes: &[u8], from: usize, wanted: u8) -> Option<usize> {
 }
 
 #[inline]
+pub fn find_any<const N: usize>(bytes: &[u8], from: usize, wanted: [u8; N]) -> Option<usize> {
+    let in_block =
+        |block| wanted[1..].iter().fold(block::equal(block, wanted[0]), |mask, &byte| mask | block::equal(block, byte));
+    position(bytes, from, in_block, |byte| wanted.contains(&byte))
+}
+
+#[inline]
 pub fn find_either(bytes: &[u8], from: usize, a: u8, b: u8) -> Option<usize> {
-    position(bytes, from, |block| block::equal(block, a) | block::equal(block, b), |byte| byte == a || byte == b)
+    find_any(bytes, from, [a, b])
+}
+
+/// `bytes` as text if they are all ASCII, as nearly every line is.
+#[inline]
+#[allow(unsafe_code)]
+pub fn as_ascii(bytes: &[u8]) -> Option<&str> {
+    // SAFETY: ASCII is UTF-8. Checking that again took a twentieth of the command's time.
+    bytes.is_ascii().then(|| unsafe { str::from_utf8_unchecked(bytes) })
 }
 
 #[inline]
@@ -133,15 +146,34 @@ pub fn has_unusual(bytes: &[u8]) -> bool {
     false
 }
 
-/// Where a short `needle` first occurs.
-#[inline]
+/// Whether a JSON string can hold `bytes` as they are. Keys and names are short, so this has no loop for them.
+#[inline(always)]
+pub fn is_plain(bytes: &[u8]) -> bool {
+    let (first, last) =
+        match (bytes.first_chunk::<8>(), bytes.last_chunk::<8>(), bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
+            (Some(first), Some(last), ..) if bytes.len() <= 16 => (word::load(first), word::load(last)),
+            (None, _, Some(first), Some(last)) => {
+                let both = u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last));
+                (both, both)
+            }
+            _ => return find_special(bytes, 0).is_none(),
+        };
+    let special = |block| word::equal(block, b'"') | word::equal(block, b'\\') | word::control(block);
+    word::first(special(first) | special(last)).is_none()
+}
+
+/// Where a short `needle` first occurs. Inlined, so that the comparison with a literal needs no call.
+#[inline(always)]
 pub fn find(bytes: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(0) };
-    let mut at = find_byte(bytes, 0, first)?;
-    while !bytes[at..].starts_with(needle) {
-        at = find_byte(bytes, at + 1, first)?;
+    let mut from = 0;
+    loop {
+        let at = find_byte(bytes, from, first)?;
+        if bytes[at..].starts_with(needle) {
+            return Some(at);
+        }
+        from = at + 1;
     }
-    Some(at)
 }
 
 /// Splitting at short literals, as `split_once` and `rsplit_once` do.
@@ -164,14 +196,15 @@ pub trait Cut {
     }
 }
 
+// The WebAssembly modules cannot afford a copy at every call.
 impl Cut for str {
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn cut(&self, needle: &str) -> Option<(&str, &str)> {
         let at = find(self.as_bytes(), needle.as_bytes())?;
         Some((self.get(..at)?, self.get(at + needle.len()..)?))
     }
 
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn cut_last(&self, needle: &str) -> Option<(&str, &str)> {
         let (bytes, needle) = (self.as_bytes(), needle.as_bytes());
         let first = needle.first()?;

@@ -87,6 +87,12 @@ impl<'a> Cursor<'a> {
             return 0;
         }
         self.byte();
+        // klog and zap write six digits.
+        if let Some(micros) =
+            self.attempt(|cursor| cursor.digits::<6>().filter(|_| !matches!(cursor.rest, [b'0'..=b'9', ..])))
+        {
+            return micros * 1_000;
+        }
         let digits = self.take_while(|byte| byte.is_ascii_digit());
         let kept = &digits[..digits.len().min(9)];
         kept.iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0')) * SCALE[kept.len()]

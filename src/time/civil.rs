@@ -35,9 +35,11 @@ pub fn date(time: Instant) -> (i32, u32, u32) {
     if month < 10 { (year, month + 3, day) } else { (year + 1, month - 9, day) }
 }
 
-/// `2024-03-05T09:15:02.004711000Z`
+pub const LAYOUT: [u8; 30] = *b"0000-00-00T00:00:00.000000000Z";
+
+/// Puts the digits of `time` into a copy of [`LAYOUT`].
 #[inline]
-pub fn rfc3339(time: Instant) -> [u8; 30] {
+pub fn fill(time: Instant, text: &mut [u8; 30]) {
     const PAIRS: [[u8; 2]; 100] = {
         let mut pairs = [[0; 2]; 100];
         let mut value = 0;
@@ -50,7 +52,6 @@ pub fn rfc3339(time: Instant) -> [u8; 30] {
     let (year, month, day) = date(time);
     let in_day = time.rem_euclid(DAY);
     let (seconds, nanos) = ((in_day / SECOND) as u32, (in_day % SECOND) as u32);
-    let mut text = *b"0000-00-00T00:00:00.000000000Z";
     let mut put = |at: usize, value: u32| text[at..at + 2].copy_from_slice(&PAIRS[value as usize % 100]);
     put(0, year as u32 / 100);
     put(2, year as u32);
@@ -64,10 +65,11 @@ pub fn rfc3339(time: Instant) -> [u8; 30] {
     put(24, nanos / 1_000);
     put(26, nanos / 10);
     put(27, nanos);
-    text
 }
 
-/// [`rfc3339`] off the hot path.
+/// `2024-03-05T09:15:02.004711000Z`
 pub fn to_string(time: Instant) -> String {
-    rfc3339(time).map(char::from).iter().collect()
+    let mut text = LAYOUT;
+    fill(time, &mut text);
+    text.map(char::from).iter().collect()
 }

@@ -27,6 +27,8 @@ pub struct Clock {
     /// A quarter hour of local time with its offsets in the `timezone` option, which can be slow to ask.
     option_offsets: Option<(i64, [i64; 2])>,
     previous: Option<Instant>,
+    /// The latest month and day that were given a year, and the start of that day.
+    day: (u32, u32, i64),
 }
 
 /// What one process has shown about its zone so far.
@@ -121,7 +123,12 @@ impl Clock {
             _ => None,
         };
         if let Some(date) = full_date(times.captured).or(full_date(times.mentioned)).or(self.anchor) {
-            return Some((time.near(date)?, false));
+            // Most records are of the day of the one before.
+            let (month, day, midnight) = self.day;
+            let is_same_day = (month, day) == (time.month, time.day) && (midnight - date).abs() < 170 * DAY;
+            let local = if is_same_day && midnight > 0 { midnight + time.time_of_day } else { time.near(date)? };
+            self.day = (time.month, time.day, local - time.time_of_day);
+            return Some((local, false));
         }
         let latest = options.reference_time + 2 * DAY;
         let year = civil::date(latest).0;

@@ -6,11 +6,14 @@ use crate::scan::Cursor;
 /// `09:15:02`, with an optional fraction.
 #[inline]
 pub fn time_of_day(cursor: &mut Cursor) -> Option<i64> {
-    let hour = cursor.digits::<2>()?;
-    cursor.expect(":")?;
-    let minute = cursor.digits::<2>()?;
-    cursor.expect(":")?;
-    let second = cursor.digits::<2>()?;
+    // All eight bytes at once: digits become their values and colons zero, and nothing may be over nine.
+    let (text, rest) = cursor.rest.split_first_chunk::<8>()?;
+    let digits = u64::from_le_bytes(*text) ^ u64::from_le_bytes(*b"00:00:00");
+    if (digits | digits.wrapping_add(0x7676_7f76_767f_7676)) & 0x8080_8080_8080_8080 != 0 {
+        return None;
+    }
+    cursor.rest = rest;
+    let [hour, _, _, minute, _, _, second, _] = (digits * 10 + (digits >> 8)).to_le_bytes().map(u32::from);
     let seconds = i64::from((hour * 60 + minute) * 60 + second);
     (hour < 24 && minute < 60 && second <= 60).then(|| seconds * SECOND + i64::from(cursor.billionths()))
 }

@@ -131,6 +131,10 @@ fn journal<'a>(cursor: &mut Cursor<'a>) -> Option<(Option<Stamp>, &'a str, &'a s
     }
     let is_host = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_');
     let host = cursor.attempt(|cursor| name(cursor, is_host).filter(|_| cursor.eat(" "))).unwrap_or_default();
+    // `panic: ` is no program's name.
+    if format::starts(cursor.rest).is_some() {
+        return None;
+    }
     let unit = name(cursor, |byte| !matches!(byte, b'[' | b':' | b'"' | b'=')).filter(|&unit| unit != "Trace")?;
     let has_pid =
         cursor.attempt(|cursor| (cursor.eat("[") && cursor.number().is_some() && cursor.eat("]")).then_some(()));

@@ -103,13 +103,18 @@ pub fn verdict(findings: &[Finding], slow: &Slow, has_times: bool) -> String {
         finding => finding.cause.title().into(),
     };
     let figures = format!("{} logged, the slowest {}.", count(slow.count as u64, "slow request"), show(slow.max_ms));
-    let main = causes.first().filter(|(total, _)| *total > 0);
+    let unexplained = findings.iter().filter(|finding| finding.cause == Cause::Unexplained);
+    let unexplained: i64 = unexplained.map(|finding| nanos(finding.total_ms)).sum();
+    let main = causes.first().filter(|(total, _)| *total > unexplained);
     let mut sentences = vec![match (main, slow.count) {
         _ if !has_times && findings.is_empty() => "No control-plane records were found.".into(),
         (None, 0) => "No slow requests were logged.".into(),
         (None, _) if slow.max_ms < 2_000.0 && causes.is_empty() => format!("Nothing points to a fault: {figures}"),
         (None, _) => {
-            match findings.iter().find(|finding| finding.requests > 0 && finding.cause != Cause::Unexplained) {
+            match findings
+                .iter()
+                .find(|finding| finding.cause != Cause::Unexplained && nanos(finding.total_ms) > unexplained)
+            {
                 Some(hint) => format!("{figures} There is weak evidence of {}.", hint.cause.title()),
                 None => format!("{figures} The logs do not show why."),
             }

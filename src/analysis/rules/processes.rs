@@ -34,7 +34,8 @@ pub fn leases(case: &Case) -> Vec<Draft> {
         .collect();
     drafts.retain(|draft| {
         !named.iter().any(|(lease, end)| {
-            lease.ends_with(&format!("/{}", draft.subject)) && (draft.episode.end - end).abs() < 15 * SECOND
+            (draft.subject.is_empty() || lease.ends_with(&format!("/{}", draft.subject)))
+                && (draft.episode.end - end).abs() < 15 * SECOND
         })
     });
 

@@ -15,6 +15,7 @@ import { Help } from "./Help.js";
 import { isTyping, onKey } from "./keyboard.js";
 import { Overview } from "./Overview.js";
 import { RecordList } from "./RecordList.js";
+import { TimeDialog } from "./TimeDialog.js";
 import { TimelineChart } from "./TimelineChart.js";
 import { Toolbar } from "./Toolbar.js";
 import { Welcome } from "./Welcome.js";
@@ -52,6 +53,7 @@ export function App(): JSX.Element {
       {files.value.length === 0 ? <Welcome /> : <Workspace />}
       {isDragging.value && <div class="drop-target">Drop to open</div>}
       <Help />
+      <TimeDialog />
     </>
   );
 }

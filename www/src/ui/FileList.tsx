@@ -1,11 +1,10 @@
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { correct, files, type LogFile, remove, setHidden } from "../state/files.js";
+import { files, type LogFile, remove, setHidden } from "../state/files.js";
 import { addFiles } from "../state/intake.js";
-import { causeOf } from "../state/notices.js";
 import { count, fileName, plural } from "./format.js";
-import { Dialog, IconButton } from "./parts.js";
+import { IconButton } from "./parts.js";
+import { correctTime } from "./TimeDialog.js";
 
 export function Picker(props: { label: string; folder?: boolean; class?: string }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
@@ -25,10 +24,6 @@ export function Picker(props: { label: string; folder?: boolean; class?: string 
 }
 
 export function FileList(): JSX.Element {
-  const editing = useSignal<LogFile | undefined>(undefined);
-  const edit = (file: LogFile | undefined) => {
-    editing.value = file;
-  };
   return (
     <section class="files" aria-label="Files">
       <div class="title-row">
@@ -37,10 +32,9 @@ export function FileList(): JSX.Element {
       </div>
       <ul>
         {files.value.map((file) => (
-          <FileCard key={file.source.name} file={file} onEdit={() => edit(file)} />
+          <FileCard key={file.source.name} file={file} onEdit={() => correctTime(file)} />
         ))}
       </ul>
-      {editing.value && <TimeDialog file={editing.value} onClose={() => edit(undefined)} />}
     </section>
   );
 }
@@ -76,44 +70,5 @@ function FileCard({ file, onEdit }: { file: LogFile; onEdit(): void }): JSX.Elem
         </p>
       )}
     </li>
-  );
-}
-
-function TimeDialog({ file, onClose }: { file: LogFile; onClose(): void }): JSX.Element {
-  const error = useSignal("");
-  const submit = (event: SubmitEvent & { currentTarget: HTMLFormElement }) => {
-    event.preventDefault();
-    const entries = [...new FormData(event.currentTarget)].map(([name, value]) => [name, String(value).trim()]);
-    correct(file, Object.fromEntries(entries.filter(([, value]) => value))).then(onClose, (cause) => {
-      error.value = causeOf(cause);
-    });
-  };
-  return (
-    <Dialog title={`Year and zone of ${fileName(file.source.name)}`} onClose={onClose}>
-      <form class="time-form" onSubmit={submit}>
-        <p class="muted">klog writes local time, with no year and no zone. Leave a box empty to have it worked out from the log.</p>
-        <label>
-          Year
-          <input name="year" inputMode="numeric" autofocus defaultValue={file.overrides.year} placeholder={file.facts?.input.first?.slice(0, 4)} />
-        </label>
-        <label>
-          Time zone
-          <input name="timezone" list="zones" defaultValue={file.overrides.timezone} placeholder="+02:00 or Europe/Berlin" />
-        </label>
-        <datalist id="zones">
-          {Intl.supportedValuesOf("timeZone").map((zone) => (
-            <option key={zone} value={zone} />
-          ))}
-        </datalist>
-        {error.value && (
-          <p class="error" role="alert">
-            {error.value}
-          </p>
-        )}
-        <button type="submit" class="primary">
-          Apply
-        </button>
-      </form>
-    </Dialog>
   );
 }

@@ -11,6 +11,8 @@ import { Breakdowns, Figures, FindingCard, showRecords } from "./report-parts.js
 export function Overview(): JSX.Element {
   const made = report.value;
   if (!made) return <p class="sheet muted waiting">The overview appears when the logs have been read.</p>;
+  // This one caveat can make the rest wrong, so it does not wait at the bottom.
+  const zones = made.caveats.find((caveat) => caveat.includes("time zone apart"));
   const strong = made.findings.filter((finding) => finding.confidence !== "low").length;
   return (
     <section class="sheet" aria-label="Overview">
@@ -18,6 +20,7 @@ export function Overview(): JSX.Element {
         <h2>{made.verdict}</h2>
         <CopyButton />
       </div>
+      {zones && <p class="card caution">{zones} The clock beside a file's name sets it.</p>}
       <Figures report={made} />
       <Part title="Findings" items={made.findings} few={Math.min(strong || 2, 5)} class="findings">
         {(finding) => <FindingCard finding={finding} />}

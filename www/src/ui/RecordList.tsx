@@ -141,6 +141,7 @@ function Headings(): JSX.Element {
 function RecordRow(props: { position: number; row: Row | undefined; isCurrent: boolean; onOpen(position: number): void }): JSX.Element {
   const { position, row } = props;
   const when = row?.time ? time(row.time) : "";
+  const request = row?.request.join("");
   const took = row?.duration_ms ?? undefined;
   return (
     <div role="row" id={`row-${position}`} aria-rowindex={position + 2} aria-selected={props.isCurrent} onClick={() => props.onOpen(position)}>
@@ -157,10 +158,12 @@ function RecordRow(props: { position: number; row: Row | undefined; isCurrent: b
       <div role="gridcell" class={`duration ${took !== undefined && took >= 500 ? "long" : ""}`}>
         {took !== undefined && duration(took)}
       </div>
-      <div role="gridcell" class="request" title={row?.request.join("")}>
-        <Highlighted text={row?.request ?? []} />
-      </div>
-      <div role="gridcell" class="message">
+      {request && (
+        <div role="gridcell" class="request" title={request}>
+          <Highlighted text={row?.request ?? []} />
+        </div>
+      )}
+      <div role="gridcell" class="message" aria-colspan={request ? undefined : 2}>
         <Highlighted text={row?.message ?? []} />
         <span class="muted">
           <Highlighted text={row?.fields ?? []} />

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { go, route } from "../state/route.js";
-import { exportRecords, searching, selection } from "../state/selection.js";
+import { exportRecords, queryError, searching, selection } from "../state/selection.js";
 import { count, period, plural, time } from "./format.js";
 import { IconButton } from "./parts.js";
 
@@ -9,7 +9,7 @@ const TABS = { overview: "Overview", records: "Records", compare: "Compare" } as
 export function Toolbar(): JSX.Element {
   const { view, q, from, to } = route.value;
   const { matched = 0, total = 0 } = selection.value ?? {};
-  const tally = `${q.trim() || from || to ? `${count(matched)} of ` : ""}${plural(total, "record")}`;
+  const tally = `${matched < total || (q.trim() && !queryError.value) || from || to ? `${count(matched)} of ` : ""}${plural(total, "record")}`;
   const bounds = from && to ? period(from, to) : from ? `from ${time(from)}` : to && `until ${time(to)}`;
   return (
     <div class="toolbar">

@@ -1,0 +1,92 @@
+//! The command, run as users run it.
+
+mod files;
+mod output;
+mod pipes;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const PLANELOG: &str = env!("CARGO_BIN_EXE_planelog");
+
+struct Run {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn records(&self) -> Vec<Value> {
+        support::parse_lines(self.stdout.as_bytes())
+    }
+}
+
+fn spawn(command: &mut Command) -> Child {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(command: &mut Command, input: &[u8]) -> Run {
+    let mut child = spawn(command);
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input).ok());
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+fn pipe(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    finish(Command::new(PLANELOG).args(args), input.as_ref())
+}
+
+/// A folder with these files, in which the command then runs.
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, bytes) in files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, bytes).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn run(&self, args: &[&str]) -> Run {
+        finish(Command::new(PLANELOG).args(args).current_dir(self.0.path()), &[])
+    }
+}
+
+#[test]
+fn a_mistake_gets_one_line_that_names_it() {
+    for (args, named) in [
+        (&["--yaer", "2020"][..], "--yaer"),
+        (&["--year", "20"], "--year"),
+        (&["--timezone", "Mars/Base"], "Mars/Base"),
+        (&["--output", "xml"], "xml"),
+        (&["--threads", "0"], "--threads"),
+        (&["-q", "level>=loud"], "column 8"),
+        (&["report", "--renew-deadline", "soon"], "--renew-deadline"),
+    ] {
+        let run = pipe(args, "");
+        assert_eq!((run.status, run.stderr.lines().count(), run.stdout.as_str()), (Some(2), 1, ""), "{args:?}");
+        assert!(run.stderr.contains(named), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_named_zone_follows_daylight_saving() {
+    let log = ["0115 12:00:00", "1027 02:30:00", "1027 02:10:00", "1027 02:30:00"]
+        .map(|time| format!("I{time}.000000       1 a.go:1] x\n"));
+    let records = pipe(&["--year", "2024", "--timezone", "Europe/Berlin"], log.concat()).records();
+    let times: Vec<_> = records.iter().map(|record| &record["timestamp"].as_str().unwrap()[11..16]).collect();
+    assert_eq!(times, ["11:00", "00:30", "01:10", "01:30"]);
+    assert!(pipe(&["--timezone", "-08:00", "-q", "-level=warn"], &log[0]).stdout.contains("T20:00"));
+}
