@@ -37,16 +37,7 @@ export interface LogRecord {
 export type Level = "trace" | "debug" | "info" | "warn" | "error" | "fatal";
 
 export type Format =
-  | "klog"
-  | "klog-json"
-  | "zap"
-  | "zap-console"
-  | "capnslog"
-  | "logfmt"
-  | "audit"
-  | "go-panic"
-  | "json"
-  | "text";
+  "klog" | "klog-json" | "zap" | "zap-console" | "capnslog" | "logfmt" | "audit" | "go-panic" | "json" | "text";
 
 /** Later releases may add notes. */
 export type Note =

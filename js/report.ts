@@ -13,7 +13,10 @@ export interface ReportOptions extends InputOptions {
 const TYPES = { ...INPUT_TYPES, redact: ["boolean"], renewDeadline: ["string"] };
 
 /** Why the control plane that wrote these logs was slow. */
-export function report(inputs: readonly { name: string; data: string | Uint8Array }[], options?: ReportOptions): Report {
+export function report(
+  inputs: readonly { name: string; data: string | Uint8Array }[],
+  options?: ReportOptions,
+): Report {
   if (!Array.isArray(inputs) || inputs.some((input) => typeof input?.name !== "string")) {
     throw new TypeError("inputs: expected an array of { name, data }");
   }

@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setUpBuild } from "./setup.js";
-import { fail, root, run } from "./shell.js";
+import { fail, root, run, target } from "./shell.js";
 
 /**
  * @typedef {{ output: string, maxBytes: number }} Budget
@@ -12,7 +12,6 @@ import { fail, root, run } from "./shell.js";
  * @type {{ wasmOptFeatures: string[], modules: Module[], page: Budget }}
  */
 const manifest = JSON.parse(readFileSync(join(root, "pkg.json"), "utf8"));
-const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
 process.chdir(root);
 setUpBuild();
@@ -41,7 +40,21 @@ function compile({ features, simd, bindings }) {
     return join(bindings, "planelog_bg.wasm");
   }
   // With the crate type given here, cargo applies link-time optimization.
-  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", "--profile", "shipper", "--target", "wasm32-unknown-unknown", ...cargo], env);
+  run(
+    "cargo",
+    [
+      "rustc",
+      "--lib",
+      "--crate-type",
+      "cdylib",
+      "--profile",
+      "shipper",
+      "--target",
+      "wasm32-unknown-unknown",
+      ...cargo,
+    ],
+    env,
+  );
   return join(target, "wasm32-unknown-unknown", "shipper", "planelog.wasm");
 }
 
@@ -51,9 +64,18 @@ function compile({ features, simd, bindings }) {
  * @param {Module} module
  */
 function optimize(input, { name, wasmOpt, simd, output }) {
-  const flags = [...wasmOpt, "--strip-debug", "--strip-producers", ...manifest.wasmOptFeatures, ...(simd ? ["--enable-simd"] : [])];
+  const flags = [
+    ...wasmOpt,
+    "--strip-debug",
+    "--strip-producers",
+    ...manifest.wasmOptFeatures,
+    ...(simd ? ["--enable-simd"] : []),
+  ];
   const folder = join(target, "wasm-opt", name);
-  const cached = join(folder, `${createHash("sha256").update(readFileSync(input)).update(flags.join()).digest("hex")}.wasm`);
+  const cached = join(
+    folder,
+    `${createHash("sha256").update(readFileSync(input)).update(flags.join()).digest("hex")}.wasm`,
+  );
   if (!existsSync(cached)) {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
@@ -81,7 +103,10 @@ async function bundlePackage() {
     await build({
       input: "js/index.ts",
       platform: bytes.includes("file") ? "node" : "browser",
-      resolve: { alias: { "#wasm": resolve(bytes), "#base64": resolve("pkg/planelog.wasm") }, extensionAlias: { ".js": [".ts", ".js"] } },
+      resolve: {
+        alias: { "#wasm": resolve(bytes), "#base64": resolve("pkg/planelog.wasm") },
+        extensionAlias: { ".js": [".ts", ".js"] },
+      },
       moduleTypes: { ".wasm": "base64" },
       tsconfig: false,
       output: { file, format },

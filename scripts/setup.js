@@ -13,7 +13,8 @@ export function setUpBuild() {
   if (!existsSync(join(sysroot, "lib", "rustlib", WASM_TARGET))) run("rustup", ["target", "add", WASM_TARGET]);
   if (!ask("wasm-pack", ["--version"])) installCrate("wasm-pack", WASM_PACK, "wasm-pack");
   const bindgen = /^wasm-bindgen = .*"=([\d.]+)"/m.exec(readFileSync(join(root, "Cargo.toml"), "utf8"))?.[1] ?? "";
-  if (ask("wasm-bindgen", ["--version"]) !== `wasm-bindgen ${bindgen}`) installCrate("wasm-bindgen-cli", bindgen, "wasm-bindgen");
+  if (ask("wasm-bindgen", ["--version"]) !== `wasm-bindgen ${bindgen}`)
+    installCrate("wasm-bindgen-cli", bindgen, "wasm-bindgen");
 }
 
 export function setUpTests() {
@@ -22,7 +23,11 @@ export function setUpTests() {
   }
   // WAMR, the runtime inside Fluent Bit, is compiled for the shipper tests.
   if (!which("cmake")) installSystemPackage("cmake", "cmake");
-  if (process.platform === "linux" && !process.env.LIBCLANG_PATH && !/libclang[-.]\d*\.?so/.test(ask(which("ldconfig") ?? "/sbin/ldconfig", ["-p"]) ?? "")) {
+  if (
+    process.platform === "linux" &&
+    !process.env.LIBCLANG_PATH &&
+    !/libclang[-.]\d*\.?so/.test(ask(which("ldconfig") ?? "/sbin/ldconfig", ["-p"]) ?? "")
+  ) {
     installSystemPackage("libclang-dev", "clang-devel");
   }
   setUpBrowser();
@@ -45,7 +50,11 @@ function installPackages() {
   const installed = join(root, "node_modules", ".package-lock.json");
   const lock = join(root, "package-lock.json");
   // Under `prepare`, npm has just installed them itself.
-  if (existsSync(installed) && (process.env.npm_lifecycle_event === "prepare" || statSync(installed).mtimeMs >= statSync(lock).mtimeMs)) return;
+  if (
+    existsSync(installed) &&
+    (process.env.npm_lifecycle_event === "prepare" || statSync(installed).mtimeMs >= statSync(lock).mtimeMs)
+  )
+    return;
   run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-dry-run"]);
 }
 

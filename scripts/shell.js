@@ -3,10 +3,13 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
+
+export const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+export const command = join(target, "release", "planelog");
 
 /** Tools that take minutes to compile live outside the checkout, so that every clone shares them. */
 export const toolCache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "planelog", "tools");
@@ -36,7 +39,11 @@ export function run(program, args, env = {}) {
  * @param {string[]} args
  */
 export function ask(program, args) {
-  const { status, stdout } = spawnSync(program, args, { cwd: root, env: { ...process.env, PATH: searchPath }, encoding: "utf8" });
+  const { status, stdout } = spawnSync(program, args, {
+    cwd: root,
+    env: { ...process.env, PATH: searchPath },
+    encoding: "utf8",
+  });
   return status === 0 ? stdout.trim() : undefined;
 }
 
@@ -45,7 +52,9 @@ export function ask(program, args) {
  * @param {string[]} programs
  */
 export function which(...programs) {
-  return programs.flatMap((program) => searchPath.split(delimiter).map((folder) => join(folder, program))).find(existsSync);
+  return programs
+    .flatMap((program) => searchPath.split(delimiter).map((folder) => join(folder, program)))
+    .find(existsSync);
 }
 
 /**

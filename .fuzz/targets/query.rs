@@ -2,4 +2,7 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|query: &str| planelog::fuzzing::query(query, include_bytes!("../../tests/fixtures/formats.log")));
+libfuzzer_sys::fuzz_target!(|query: &str| planelog::fuzzing::query(
+    query,
+    include_bytes!("../../tests/fixtures/formats.log")
+));

@@ -29,9 +29,9 @@ multiline_parsers:
 parsers:
   - name: planelog_time
     format: regex
-    regex: '^(?<event_time>.+)$'
+    regex: "^(?<event_time>.+)$"
     time_key: event_time
-    time_format: '%Y-%m-%dT%H:%M:%S.%L%z'
+    time_format: "%Y-%m-%dT%H:%M:%S.%L%z"
 
 pipeline:
   inputs:

@@ -43,7 +43,8 @@ impl Filter {
         unsafe {
             let copy = |bytes: &[u8]| {
                 let terminated = [bytes, b"\0"].concat();
-                let address = wasm_runtime_module_dup_data(self.instance, terminated.as_ptr().cast(), terminated.len() as u64);
+                let address =
+                    wasm_runtime_module_dup_data(self.instance, terminated.as_ptr().cast(), terminated.len() as u64);
                 assert_ne!(address, 0, "the module's malloc failed");
                 address
             };
@@ -53,7 +54,9 @@ impl Filter {
             if !wasm_runtime_call_wasm(self.environment, self.function, 6, values.as_mut_ptr()) {
                 return Err(CStr::from_ptr(wasm_runtime_get_exception(self.instance)).to_string_lossy().into());
             }
-            let result = CStr::from_ptr(wasm_runtime_addr_app_to_native(self.instance, values[0].into()).cast()).to_bytes().to_vec();
+            let result = CStr::from_ptr(wasm_runtime_addr_app_to_native(self.instance, values[0].into()).cast())
+                .to_bytes()
+                .to_vec();
             wasm_runtime_module_free(self.instance, tag_address);
             wasm_runtime_module_free(self.instance, record_address);
             Ok(result)

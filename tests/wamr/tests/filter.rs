@@ -36,7 +36,8 @@ fn run_text(filter: &mut Filter, text: &str) -> Value {
 /// The command's records for the samples and fixtures, with their original text.
 fn command_records() -> Vec<Value> {
     let binary = std::env::var("PLANELOG").unwrap_or("../../target/release/planelog".into());
-    let arguments = ["--raw", "--year=2026", "--timezone=UTC", "--component=x", "../../samples", "../fixtures/formats.log"];
+    let arguments =
+        ["--raw", "--year=2026", "--timezone=UTC", "--component=x", "../../samples", "../fixtures/formats.log"];
     let output = Command::new(binary).args(arguments).output().expect("run `npm run build`");
     assert!(output.status.success());
     serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()
@@ -57,7 +58,8 @@ fn it_gives_the_records_of_the_command() {
 #[test]
 fn a_record_of_four_megabytes_comes_out_whole() {
     let value = "é\"x".repeat(1 << 20);
-    let out = run_text(&mut load(), &json!({ "level": "info", "ts": 1_798_192_800, "msg": "big", "v1": value }).to_string());
+    let out =
+        run_text(&mut load(), &json!({ "level": "info", "ts": 1_798_192_800, "msg": "big", "v1": value }).to_string());
     assert_eq!(out["fields"]["v1"], value);
 }
 
@@ -88,8 +90,14 @@ fn odd_events_give_one_object_each() {
 #[test]
 fn no_damaged_event_traps_or_gives_an_invalid_result() {
     let filter = std::cell::RefCell::new(load());
-    let texts: Vec<String> = command_records().iter().flat_map(|record| [record["raw"].as_str().unwrap().into(), record.to_string()]).collect();
-    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..40usize, r#"["\\\[\]{}()=:,<> \n\té\x00\x1b0-9]{0,4}"#), 0..5);
+    let texts: Vec<String> = command_records()
+        .iter()
+        .flat_map(|record| [record["raw"].as_str().unwrap().into(), record.to_string()])
+        .collect();
+    let edits = prop::collection::vec(
+        (any::<prop::sample::Index>(), 0..40usize, r#"["\\\[\]{}()=:,<> \n\té\x00\x1b0-9]{0,4}"#),
+        0..5,
+    );
     let config = Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&(any::<prop::sample::Index>(), edits, 0..3), |(text, edits, form)| {
         let mut bytes = text.get(&texts).clone().into_bytes();

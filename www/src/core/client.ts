@@ -8,7 +8,13 @@ export const core: Remote<Core> = wrap(new CoreWorker());
 let unpacker: { worker: Worker; core: Remote<Core> } | undefined;
 
 /** Calls `each` with what a dropped file holds, and with the bytes read so far. It ends early on `signal`. */
-export function unpack(file: Blob, name: string, found: boolean, signal: AbortSignal, each: (message: Unpacked | number) => void): Promise<void> {
+export function unpack(
+  file: Blob,
+  name: string,
+  found: boolean,
+  signal: AbortSignal,
+  each: (message: Unpacked | number) => void,
+): Promise<void> {
   if (!unpacker) {
     const worker = new CoreWorker();
     unpacker = { worker, core: wrap(worker) };

@@ -2,10 +2,10 @@
 
 import { expose } from "comlink";
 import { fromBase64 } from "../../../js/base64.js";
+import type { Report } from "../../../js/report-types.js";
 import wasm from "../../../target/viewer/optimized.wasm?gzip";
 import { initSync, toggle, unpack, Viewer } from "../../../target/viewer/planelog.js";
 import type { Answer, Detail, FileFacts, Request, Row, Unpacked } from "./types.js";
-import type { Report } from "../../../js/report-types.js";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 

@@ -59,7 +59,8 @@ export function add(dropped: Dropped[]): void {
   enqueue(async (signal, show) => {
     const logs: Dropped[] = [];
     for (const item of dropped) {
-      if (!signal.aborted) logs.push(...(await findLogs(item, signal, (done) => show(`Opening ${item.name}`, done / item.blob.size))));
+      if (!signal.aborted)
+        logs.push(...(await findLogs(item, signal, (done) => show(`Opening ${item.name}`, done / item.blob.size))));
     }
     const total = logs.reduce((sum, log) => sum + log.blob.size, 0);
     let before = 0;

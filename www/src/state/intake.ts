@@ -1,8 +1,8 @@
 // Getting files from a drop, a picker, the clipboard or the page itself.
 
+import { fromBase64 } from "../../../js/base64.js";
 import etcdSample from "../../../samples/etcd.log?gzip";
 import apiserverSample from "../../../samples/kube-apiserver.log?gzip";
-import { fromBase64 } from "../../../js/base64.js";
 import { add, type Dropped } from "./files.js";
 import { causeOf, notify } from "./notices.js";
 
@@ -15,7 +15,12 @@ export function addFiles(list: FileList | null): void {
 }
 
 export function addSample(): void {
-  const sample = (name: string, base64: string) => ({ blob: new Blob([fromBase64(base64)]), name, modified: Date.now(), found: false });
+  const sample = (name: string, base64: string) => ({
+    blob: new Blob([fromBase64(base64)]),
+    name,
+    modified: Date.now(),
+    found: false,
+  });
   add([sample("etcd.log", etcdSample), sample("kube-apiserver.log", apiserverSample)]);
 }
 
@@ -30,7 +35,8 @@ export async function addTransfer(transfer: DataTransfer): Promise<void> {
     if (entry?.isDirectory) await collect(entry, found);
     else if (file) found.push(dropped(file));
   }
-  if (roots.length === 0 && text.trim()) found.push({ blob: new Blob([text]), name: "pasted text", modified: Date.now(), found: false });
+  if (roots.length === 0 && text.trim())
+    found.push({ blob: new Blob([text]), name: "pasted text", modified: Date.now(), found: false });
   if (found.length > 0) add(found);
 }
 
@@ -38,7 +44,9 @@ async function collect(entry: FileSystemEntry, found: Dropped[]): Promise<void> 
   const path = entry.fullPath.slice(1);
   try {
     if (entry.isFile) {
-      found.push(dropped(await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)), path));
+      found.push(
+        dropped(await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)), path),
+      );
       return;
     }
     const reader = (entry as FileSystemDirectoryEntry).createReader();
@@ -46,7 +54,9 @@ async function collect(entry: FileSystemEntry, found: Dropped[]): Promise<void> 
     // A folder is listed in batches, until an empty one.
     for (let before = -1; before < children.length; ) {
       before = children.length;
-      children.push(...(await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))));
+      children.push(
+        ...(await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))),
+      );
     }
     for (const child of children.sort((a, b) => a.name.localeCompare(b.name))) await collect(child, found);
   } catch (error) {

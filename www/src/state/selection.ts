@@ -23,7 +23,14 @@ export const listVersion = signal(0);
 
 const requestText = computed(() => {
   const { q, from, to, sort } = route.value;
-  const request: Request = { query: q, from, to, hidden: hiddenIds.value, by_duration: sort.endsWith("duration"), descending: sort.startsWith("-") };
+  const request: Request = {
+    query: q,
+    from,
+    to,
+    hidden: hiddenIds.value,
+    by_duration: sort.endsWith("duration"),
+    descending: sort.startsWith("-"),
+  };
   return JSON.stringify(request);
 });
 
@@ -91,7 +98,11 @@ export async function reveal(id: number, unfiltered = false): Promise<void> {
   batch(() => {
     openId.value = id;
     if (position !== undefined) cursor.value = { position, centre: true };
-    go(unfiltered || position === undefined ? { q: "", from: "", to: "", sort: "time", view: "records" } : { view: "records" });
+    go(
+      unfiltered || position === undefined
+        ? { q: "", from: "", to: "", sort: "time", view: "records" }
+        : { view: "records" },
+    );
   });
 }
 

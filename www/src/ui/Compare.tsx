@@ -22,7 +22,9 @@ const choices = signal<(Choice | undefined)[]>([]);
 function choiceOf(side: number): Choice {
   const names = files.value.map((file) => file.source.name);
   const chosen = choices.value[side];
-  return chosen && ["", ...names].includes(chosen.file) ? chosen : { file: names.length > 1 ? (names[side] ?? "") : "", from: "", to: "" };
+  return chosen && ["", ...names].includes(chosen.file)
+    ? chosen
+    : { file: names.length > 1 ? (names[side] ?? "") : "", from: "", to: "" };
 }
 
 export function Compare(): JSX.Element {
@@ -60,7 +62,11 @@ function Side({ side, title }: { side: number; title: string }): JSX.Element {
   return (
     <section aria-label={title}>
       <div class="choice">
-        <select aria-label={`${title} file`} value={choice.file} onChange={(event) => choose({ file: event.currentTarget.value })}>
+        <select
+          aria-label={`${title} file`}
+          value={choice.file}
+          onChange={(event) => choose({ file: event.currentTarget.value })}
+        >
           <option value="">All visible files</option>
           {files.value.map(({ source: { name } }) => (
             <option key={name}>{name}</option>
@@ -71,7 +77,12 @@ function Side({ side, title }: { side: number; title: string }): JSX.Element {
             {period(choice.from, choice.to)} ✕
           </button>
         ) : (
-          <button type="button" disabled={!from || !to} title="Drag on the timeline first" onClick={() => choose({ from, to })}>
+          <button
+            type="button"
+            disabled={!from || !to}
+            title="Drag on the timeline first"
+            onClick={() => choose({ from, to })}
+          >
             Use the timeline's range
           </button>
         )}

@@ -24,7 +24,9 @@ export function DetailPane({ detail: { row, record, raw, waterfall, related } }:
         </button>
         <IconButton icon="close" label="Close the details" onClick={closeDetail} />
       </div>
-      <h2 class="headline">{(record.trace ? row.request.join("") || record.trace.name : "") || record.message.slice(0, 300) || "Record"}</h2>
+      <h2 class="headline">
+        {(record.trace ? row.request.join("") || record.trace.name : "") || record.message.slice(0, 300) || "Record"}
+      </h2>
 
       {waterfall && <WaterfallChart record={record} waterfall={waterfall} />}
 
@@ -52,10 +54,19 @@ export function DetailPane({ detail: { row, record, raw, waterfall, related } }:
                   `${value.slice(0, LONGEST_VALUE)}…`
                 ) : (
                   <>
-                    <button type="button" class="value" title="Filter on this value" onClick={() => toggleFilter(path, value, false)}>
+                    <button
+                      type="button"
+                      class="value"
+                      title="Filter on this value"
+                      onClick={() => toggleFilter(path, value, false)}
+                    >
                       {value || '""'}
                     </button>
-                    <IconButton icon="minus" label={`Exclude this ${path}`} onClick={() => toggleFilter(path, value, true)} />
+                    <IconButton
+                      icon="minus"
+                      label={`Exclude this ${path}`}
+                      onClick={() => toggleFilter(path, value, true)}
+                    />
                   </>
                 )}
               </dd>
@@ -66,7 +77,13 @@ export function DetailPane({ detail: { row, record, raw, waterfall, related } }:
 
       <section aria-label="Original lines">
         <h3>Original lines</h3>
-        <pre>{rawLength > LONGEST_RAW ? `${raw.join("").slice(0, LONGEST_RAW)}\n… (cut here; an export has all of the record)` : <Highlighted text={raw} />}</pre>
+        <pre>
+          {rawLength > LONGEST_RAW ? (
+            `${raw.join("").slice(0, LONGEST_RAW)}\n… (cut here; an export has all of the record)`
+          ) : (
+            <Highlighted text={raw} />
+          )}
+        </pre>
       </section>
     </aside>
   );
@@ -81,5 +98,9 @@ function flatten({ planelog: _, raw: __, notes, trace, ...rest }: LogRecord): [s
     const name = (key: string) => (/^[\w@-]+$/.test(key) ? key : JSON.stringify(key));
     return Object.entries(value).flatMap(([key, inner]) => walk(path ? `${path}.${name(key)}` : key, inner));
   };
-  return walk("", { ...rest, trace: trace && { ...trace, steps: undefined }, notes: notes?.length === 1 ? notes[0] : notes }).slice(0, 500);
+  return walk("", {
+    ...rest,
+    trace: trace && { ...trace, steps: undefined },
+    notes: notes?.length === 1 ? notes[0] : notes,
+  }).slice(0, 500);
 }

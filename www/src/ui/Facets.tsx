@@ -20,7 +20,13 @@ const FEW = 5;
 
 export function Facets(): JSX.Element {
   const facets = selection.value?.facets.filter((facet) => facet.values.length > 0);
-  return <>{facets?.map((facet) => <FacetBox key={facet.path} facet={facet} />)}</>;
+  return (
+    <>
+      {facets?.map((facet) => (
+        <FacetBox key={facet.path} facet={facet} />
+      ))}
+    </>
+  );
 }
 
 function FacetBox({ facet: { path, values, more } }: { facet: Facet }): JSX.Element {
@@ -45,9 +51,15 @@ function FacetBox({ facet: { path, values, more } }: { facet: Facet }): JSX.Elem
               aria-pressed={included}
               onClick={(event) => toggleFilter(path, value, excluded || event.altKey)}
             >
-              <span class={`clip ${path === "level" ? `dot ${value}` : ""}`}>{label(value)}</span> <span class="number">{count(records)}</span>
+              <span class={`clip ${path === "level" ? `dot ${value}` : ""}`}>{label(value)}</span>{" "}
+              <span class="number">{count(records)}</span>
             </button>
-            <IconButton icon="minus" label={`Exclude ${value}`} pressed={excluded} onClick={() => toggleFilter(path, value, true)} />
+            <IconButton
+              icon="minus"
+              label={`Exclude ${value}`}
+              pressed={excluded}
+              onClick={() => toggleFilter(path, value, true)}
+            />
           </li>
         ))}
       </ul>

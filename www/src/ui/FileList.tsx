@@ -47,7 +47,12 @@ function FileCard({ file, onEdit }: { file: LogFile; onEdit(): void }): JSX.Elem
     <li class={file.hidden ? "hidden-file" : ""}>
       <div class="title-row">
         <label title={name}>
-          <input type="checkbox" aria-label={`Show ${name}`} checked={!file.hidden} onChange={() => setHidden(file, !file.hidden)} />
+          <input
+            type="checkbox"
+            aria-label={`Show ${name}`}
+            checked={!file.hidden}
+            onChange={() => setHidden(file, !file.hidden)}
+          />
           <span class="clip">{fileName(name)}</span>
         </label>
         <IconButton icon="clock" label={`Correct the year or zone of ${name}`} onClick={onEdit} />

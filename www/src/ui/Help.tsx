@@ -58,7 +58,9 @@ export function Help(): JSX.Element | null {
           </div>
         ))}
       </dl>
-      <p class="muted">Your files stay on this machine. A link to this page holds the query and the time range, never the logs.</p>
+      <p class="muted">
+        Your files stay on this machine. A link to this page holds the query and the time range, never the logs.
+      </p>
     </Dialog>
   );
 }

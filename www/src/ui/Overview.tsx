@@ -54,7 +54,13 @@ export function Overview(): JSX.Element {
 }
 
 /** A titled list that starts with its first few items. */
-function Part<T>(props: { title: string; items: T[]; few: number; class: string; children: (item: T) => ComponentChildren }): JSX.Element | null {
+function Part<T>(props: {
+  title: string;
+  items: T[];
+  few: number;
+  class: string;
+  children: (item: T) => ComponentChildren;
+}): JSX.Element | null {
   const showsAll = useSignal(false);
   const { items, few } = props;
   const expand = () => {

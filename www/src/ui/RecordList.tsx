@@ -69,13 +69,17 @@ export function RecordList(): JSX.Element {
   const opened = useRef(cursor.peek());
   useSignalEffect(() => {
     const [at, { start, rows, of }] = [cursor.value, loaded.value];
-    const row = at && !at.centre && at !== opened.current && of === selection.peek() ? rows[at.position - start] : undefined;
+    const row =
+      at && !at.centre && at !== opened.current && of === selection.peek() ? rows[at.position - start] : undefined;
     if (!row) return;
     opened.current = at;
     openId.value = row.id;
   });
 
-  const positions = Array.from({ length: Math.min(count.value, total.value - first.value) }, (_, at) => first.value + at);
+  const positions = Array.from(
+    { length: Math.min(count.value, total.value - first.value) },
+    (_, at) => first.value + at,
+  );
   const current = cursor.value?.position;
   const open = (position: number) => {
     go({ view: "records" });
@@ -92,12 +96,24 @@ export function RecordList(): JSX.Element {
       tabIndex={0}
       onScroll={onScroll}
       onWheel={onWheel}
-      onKeyDown={(event) => event.key === "Enter" && event.target === grid.current && total.value > 0 && open(current ?? 0)}
+      onKeyDown={(event) =>
+        event.key === "Enter" && event.target === grid.current && total.value > 0 && open(current ?? 0)
+      }
     >
-      <div class="viewport" role="rowgroup" style={{ "--offset": `${(first.value - Math.min(top.value, lastTop.value)) * ROW}px` }}>
+      <div
+        class="viewport"
+        role="rowgroup"
+        style={{ "--offset": `${(first.value - Math.min(top.value, lastTop.value)) * ROW}px` }}
+      >
         <Headings />
         {positions.map((position) => (
-          <RecordRow key={position} position={position} row={loaded.value.rows[position - loaded.value.start]} isCurrent={position === current} onOpen={open} />
+          <RecordRow
+            key={position}
+            position={position}
+            row={loaded.value.rows[position - loaded.value.start]}
+            isCurrent={position === current}
+            onOpen={open}
+          />
         ))}
         {selection.value && total.value === 0 && (
           <div role="row" class="nothing">
@@ -138,13 +154,24 @@ function Headings(): JSX.Element {
   );
 }
 
-function RecordRow(props: { position: number; row: Row | undefined; isCurrent: boolean; onOpen(position: number): void }): JSX.Element {
+function RecordRow(props: {
+  position: number;
+  row: Row | undefined;
+  isCurrent: boolean;
+  onOpen(position: number): void;
+}): JSX.Element {
   const { position, row } = props;
   const when = row?.time ? time(row.time) : "";
   const request = row?.request.join("");
   const took = row?.duration_ms ?? undefined;
   return (
-    <div role="row" id={`row-${position}`} aria-rowindex={position + 2} aria-selected={props.isCurrent} onClick={() => props.onOpen(position)}>
+    <div
+      role="row"
+      id={`row-${position}`}
+      aria-rowindex={position + 2}
+      aria-selected={props.isCurrent}
+      onClick={() => props.onOpen(position)}
+    >
       <div role="gridcell" class="time" title={when}>
         <span class="date">{when.slice(5, 11)}</span>
         {when.slice(11)}

@@ -28,14 +28,27 @@ function TimeForm({ file, onClose }: { file: LogFile; onClose(): void }): JSX.El
   return (
     <Dialog title={`Year and zone of ${fileName(file.source.name)}`} onClose={onClose}>
       <form class="time-form" onSubmit={submit}>
-        <p class="muted">klog writes local time, with no year and no zone. Leave a box empty to have it worked out from the log.</p>
+        <p class="muted">
+          klog writes local time, with no year and no zone. Leave a box empty to have it worked out from the log.
+        </p>
         <label>
           Year
-          <input name="year" inputMode="numeric" autofocus defaultValue={file.overrides.year} placeholder={file.facts?.input.first?.slice(0, 4)} />
+          <input
+            name="year"
+            inputMode="numeric"
+            autofocus
+            defaultValue={file.overrides.year}
+            placeholder={file.facts?.input.first?.slice(0, 4)}
+          />
         </label>
         <label>
           Time zone
-          <input name="timezone" list="zones" defaultValue={file.overrides.timezone} placeholder="+02:00 or Europe/Berlin" />
+          <input
+            name="timezone"
+            list="zones"
+            defaultValue={file.overrides.timezone}
+            placeholder="+02:00 or Europe/Berlin"
+          />
         </label>
         <datalist id="zones">
           {Intl.supportedValuesOf("timeZone").map((zone) => (

@@ -46,7 +46,12 @@ export function TimelineChart(): JSX.Element {
         <span class="spacer" />
         <span class="clip">{point ? `${duration(point[1])} at ${time(point[0]).slice(11)}, click to open` : hint}</span>
       </div>
-      <div ref={host} class="charts" role="img" aria-label="The latency of slow requests, and records by level, over time" />
+      <div
+        ref={host}
+        class="charts"
+        role="img"
+        aria-label="The latency of slow requests, and records by level, over time"
+      />
     </section>
   );
 }

@@ -15,13 +15,20 @@ export function Toolbar(): JSX.Element {
     <div class="toolbar">
       <nav aria-label="Views">
         {(Object.keys(TABS) as (keyof typeof TABS)[]).map((tab) => (
-          <button type="button" key={tab} aria-current={tab === view ? "page" : undefined} onClick={() => go({ view: tab })}>
+          <button
+            type="button"
+            key={tab}
+            aria-current={tab === view ? "page" : undefined}
+            onClick={() => go({ view: tab })}
+          >
             {TABS[tab]}
           </button>
         ))}
       </nav>
       <span role="status" class="muted">
-        {searching.value === undefined ? selection.value && tally : `Searching, ${Math.floor(searching.value * 10) * 10}%`}
+        {searching.value === undefined
+          ? selection.value && tally
+          : `Searching, ${Math.floor(searching.value * 10) * 10}%`}
       </span>
       {bounds && (
         <span class="chip">

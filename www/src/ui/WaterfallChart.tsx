@@ -11,7 +11,11 @@ export function WaterfallChart({ record, waterfall }: { record: LogRecord; water
       <span class="number">{duration(ms)}</span>
       <span class="track">
         {spans.map(([start, end]) => (
-          <span key={start} class={`bar ${kind}`} style={{ left: `${(100 * start) / total}%`, width: `${(100 * (end - start)) / total}%` }} />
+          <span
+            key={start}
+            class={`bar ${kind}`}
+            style={{ left: `${(100 * start) / total}%`, width: `${(100 * (end - start)) / total}%` }}
+          />
         ))}
       </span>
     </li>
@@ -23,11 +27,21 @@ export function WaterfallChart({ record, waterfall }: { record: LogRecord; water
         {record.trace?.steps.slice(0, 200).map((step, at) => {
           const fields = Object.entries(step.fields ?? {}).map(([key, value]) => `${key}: ${value}`);
           const name = step.fields?.webhook ? `${step.name} ${step.fields.webhook}` : step.name;
-          return line(name, step.duration_ms, step.depth + 1, step.span ? "span" : "step", waterfall.bars.slice(at, at + 1), [name, ...fields].join("\n"));
+          return line(
+            name,
+            step.duration_ms,
+            step.depth + 1,
+            step.span ? "span" : "step",
+            waterfall.bars.slice(at, at + 1),
+            [name, ...fields].join("\n"),
+          );
         })}
-        {waterfall.unaccounted_ms >= 0.5 && line("Unaccounted: in no logged step", waterfall.unaccounted_ms, 1, "gap", waterfall.gaps)}
+        {waterfall.unaccounted_ms >= 0.5 &&
+          line("Unaccounted: in no logged step", waterfall.unaccounted_ms, 1, "gap", waterfall.gaps)}
       </ol>
-      {waterfall.is_estimated && <p class="muted">The log does not say when each step ran, so they are laid end to end.</p>}
+      {waterfall.is_estimated && (
+        <p class="muted">The log does not say when each step ran, so they are laid end to end.</p>
+      )}
     </section>
   );
 }

@@ -68,7 +68,8 @@ function latencyChart(host: HTMLElement, scene: Scene): uPlot {
   });
 
   const nearest = ({ offsetX, offsetY }: MouseEvent) => {
-    const distance = ([time, took]: Point) => Math.hypot(chart.valToPos(time, "x") - offsetX, chart.valToPos(took, "y") - offsetY);
+    const distance = ([time, took]: Point) =>
+      Math.hypot(chart.valToPos(time, "x") - offsetX, chart.valToPos(took, "y") - offsetY);
     return points.filter((point) => distance(point) < 8).sort((a, b) => distance(a) - distance(b))[0];
   };
   chart.over.addEventListener("mousemove", (event) => {
@@ -94,7 +95,8 @@ function volumeChart(host: HTMLElement, scene: Scene): uPlot {
       let y = bbox.top + bbox.height;
       for (const [band, records] of bar.entries()) {
         // One error among thousands must still show.
-        const height = records && Math.max(2 * devicePixelRatio, bbox.top + bbox.height - chart.valToPos(records, "y", true));
+        const height =
+          records && Math.max(2 * devicePixelRatio, bbox.top + bbox.height - chart.valToPos(records, "y", true));
         y -= height;
         ctx.fillStyle = bands[band] ?? "";
         ctx.fillRect(bbox.left + at * width, y, Math.max(1, width - 1), height);
@@ -113,7 +115,12 @@ function createChart(
   draw: (chart: uPlot) => void,
 ): uPlot {
   const { start, end } = scene.timeline;
-  const axis = { stroke: colour("muted"), font: "11px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: colour("faint"), width: 1 } };
+  const axis = {
+    stroke: colour("muted"),
+    font: "11px system-ui, sans-serif",
+    ticks: { show: false },
+    grid: { stroke: colour("faint"), width: 1 },
+  };
   const shadeStalls = ({ ctx, bbox }: uPlot) => {
     const x = (time: number) => bbox.left + bbox.width * Math.min(1, Math.max(0, (time - start) / (end - start)));
     ctx.fillStyle = colour("stall");
@@ -141,7 +148,14 @@ function createChart(
     ],
     hooks: { drawClear: [shadeStalls], draw: [draw], setSelect: [zoom] },
   };
-  const chart = new uPlot(options, [[start, end], [0, top]], host);
+  const chart = new uPlot(
+    options,
+    [
+      [start, end],
+      [0, top],
+    ],
+    host,
+  );
   chart.over.addEventListener("dblclick", scene.onReset);
   return chart;
 }

@@ -31,7 +31,9 @@ export function onKey(event: KeyboardEvent): void {
   const target = event.target instanceof Element ? event.target : document.body;
   // Arrows scroll the pane that has the focus.
   const scrolls = event.key.startsWith("Arrow") && target.closest(".detail, .sidebar, .sheet");
-  const move = scrolls ? undefined : (MOVES[event.key] ?? (target.closest("[role=grid]") ? LIST_MOVES[event.key] : undefined));
+  const move = scrolls
+    ? undefined
+    : (MOVES[event.key] ?? (target.closest("[role=grid]") ? LIST_MOVES[event.key] : undefined));
   if (move) moveCursor(move);
   else if (event.key === "/") document.querySelector<HTMLInputElement>("input[type=search]")?.select();
   else if (event.key === "?") isHelpOpen.value = true;

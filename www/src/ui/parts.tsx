@@ -22,9 +22,21 @@ export function Icon({ name }: { name: keyof typeof ICONS }): JSX.Element {
   );
 }
 
-export function IconButton(props: { icon: keyof typeof ICONS; label: string; pressed?: boolean; onClick(): void }): JSX.Element {
+export function IconButton(props: {
+  icon: keyof typeof ICONS;
+  label: string;
+  pressed?: boolean;
+  onClick(): void;
+}): JSX.Element {
   return (
-    <button type="button" class="quiet square" title={props.label} aria-label={props.label} aria-pressed={props.pressed} onClick={props.onClick}>
+    <button
+      type="button"
+      class="quiet square"
+      title={props.label}
+      aria-label={props.label}
+      aria-pressed={props.pressed}
+      onClick={props.onClick}
+    >
       <Icon name={props.icon} />
     </button>
   );

@@ -34,9 +34,20 @@ export function around(start: string, end: string): Partial<Route> {
   return range(Date.parse(start) - 500, Date.parse(end) + 500);
 }
 
-export function Figures({ report: { slow, stalls }, narrow = (link) => link }: { report: Report; narrow?: Narrow }): JSX.Element {
+export function Figures({
+  report: { slow, stalls },
+  narrow = (link) => link,
+}: {
+  report: Report;
+  narrow?: Narrow;
+}): JSX.Element {
   const figure = (value: string, label: string, least: number) => (
-    <button type="button" onClick={() => showRecords(narrow({ q: `duration>=${Math.floor(least)}ms -request.verb=watch`, sort: "-duration" }))}>
+    <button
+      type="button"
+      onClick={() =>
+        showRecords(narrow({ q: `duration>=${Math.floor(least)}ms -request.verb=watch`, sort: "-duration" }))
+      }
+    >
       <strong>{value}</strong>
       <span class="muted">{label}</span>
     </button>
@@ -58,7 +69,12 @@ export function FindingCard({ finding, isBrief }: { finding: Finding; isBrief?: 
         <h3>{TITLES[finding.cause] ?? finding.cause}</h3>
         <span class="badge">{finding.confidence} confidence</span>
         <span class="spacer" />
-        <button type="button" class="link" title="Show its records" onClick={() => showRecords({ q: finding.query, ...around(finding.start, finding.end) })}>
+        <button
+          type="button"
+          class="link"
+          title="Show its records"
+          onClick={() => showRecords({ q: finding.query, ...around(finding.start, finding.end) })}
+        >
           {period(finding.start, finding.end)}
         </button>
       </div>
@@ -82,7 +98,15 @@ export function FindingCard({ finding, isBrief }: { finding: Finding; isBrief?: 
 
 const BREAKDOWNS = ["step", "resource", "namespace", "verb", "client"] as const;
 
-export function Breakdowns({ report, rows, narrow = (link) => link }: { report: Report; rows: number; narrow?: Narrow }): JSX.Element {
+export function Breakdowns({
+  report,
+  rows,
+  narrow = (link) => link,
+}: {
+  report: Report;
+  rows: number;
+  narrow?: Narrow;
+}): JSX.Element {
   const meter = (row: BreakdownRow, label: string, most: number) => (
     <button
       type="button"
@@ -91,7 +115,8 @@ export function Breakdowns({ report, rows, narrow = (link) => link }: { report: 
       title={`${row.name}\n${plural(row.count, "time")}, at most ${duration(row.max_ms)}`}
       onClick={() => showRecords(narrow({ q: row.query, sort: "-duration" }))}
     >
-      <span class="clip">{label}</span> <span class="number muted">{count(row.count)}×</span> <span class="number total">{duration(row.total_ms)}</span>
+      <span class="clip">{label}</span> <span class="number muted">{count(row.count)}×</span>{" "}
+      <span class="number total">{duration(row.total_ms)}</span>
     </button>
   );
   return (

@@ -22,7 +22,9 @@ export function useRows(first: ReadonlySignal<number>, count: ReadonlySignal<num
   useSignalEffect(() => {
     const [of, { start, rows, of: loadedOf }] = [selection.value, loaded.value];
     const [from, to] = [first.value, Math.min(first.value + count.value, of?.matched ?? 0)];
-    const isCovered = loadedOf === of && (rows.length === 0 ? start === Math.max(0, from - MARGIN) : start <= from && to <= start + rows.length);
+    const isCovered =
+      loadedOf === of &&
+      (rows.length === 0 ? start === Math.max(0, from - MARGIN) : start <= from && to <= start + rows.length);
     if (isBusy.current || isCovered) return;
     isBusy.current = true;
     const wanted = Math.max(0, from - MARGIN);

@@ -1,0 +1,106 @@
+// npm run bench [command] [node] [growth] [filter] [viewer]: prints the tables of docs/performance.md.
+
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { ask, command, fail, root, run, which } from "../scripts/shell.js";
+import { log } from "./data.js";
+import { benchFilter } from "./filter.js";
+import { compare, measure, table } from "./measure.js";
+
+const KINDS = /** @type {const} */ (["etcd", "klog"]);
+
+function benchCommand() {
+  table("The command, 100 MB, CPU time");
+  const [jq, vector] = [which("jq"), which("vector")];
+  for (const kind of KINDS) {
+    const [path, isJson] = [log(kind, 100), kind === "etcd"];
+    const [one, two] = [measure([command, "--threads=1", path], 7), measure([command, "--threads=2", path], 7)];
+    const flags = isJson ? "-c" : "-cR";
+    compare(
+      `One thread, ${kind}`,
+      one.cpu,
+      `\`jq ${flags} .\``,
+      jq ? measure([jq, flags, ".", path]).cpu : undefined,
+      isJson ? 10 : 6,
+    );
+    compare(
+      `One thread, ${kind}`,
+      one.cpu,
+      "`vector vrl`",
+      vector ? timeVrl(vector, path) : undefined,
+      isJson ? 10 : 20,
+    );
+    compare(`Two threads, ${kind}, wall time`, two.wall, "one thread", one.wall, 1.7);
+  }
+}
+
+/**
+ * VRL takes events, so each line is wrapped in one beforehand.
+ * @param {string} vector
+ * @param {string} path
+ */
+function timeVrl(vector, path) {
+  const events = `${path}.events`;
+  if (!existsSync(events))
+    writeFileSync(
+      events,
+      readFileSync(path, "utf8").replace(/.+/g, (message) => JSON.stringify({ message })),
+    );
+  return measure([vector, "vrl", "--print-object", "--program", "benches/peers/normalize.vrl", "--input", events]).cpu;
+}
+
+function benchNode() {
+  table("The npm package, 100 MB of etcd, CPU time of the whole process");
+  const path = log("etcd", 100);
+  const parseOnly = measure([process.execPath, "benches/peers/node-parse.cjs", path]).cpu;
+  for (const [name, goal] of Object.entries({ normalizeToNdjson: 1, normalize: 0.33 })) {
+    compare(
+      `\`${name}\``,
+      measure([process.execPath, "benches/in-node.js", name, path]).cpu,
+      "`node-parse.cjs`",
+      parseOnly,
+      goal,
+    );
+  }
+}
+
+function benchGrowth() {
+  console.log("\nGrowth: CPU time and peak memory\n\n| Path | 100 MB | 1 GB |\n|---|--:|--:|");
+  for (const kind of KINDS) {
+    for (const mode of ["--threads=1", "--threads=2", "report"]) {
+      const costs = [100, 1000].map((size) => measure([command, mode, log(kind, size)], size > 100 ? 1 : 3));
+      console.log(
+        `| \`${mode}\`, ${kind} | ${costs.map(({ cpu, mib }) => `${cpu.toFixed(2)} s, ${mib.toFixed(0)} MiB`).join(" | ")} |`,
+      );
+    }
+  }
+}
+
+/** @type {Record<string, () => unknown>} */
+const PARTS = {
+  command: benchCommand,
+  node: benchNode,
+  growth: benchGrowth,
+  filter: benchFilter,
+  // Playwright can be imported only once the build has installed it.
+  viewer: async () => (await import("./viewer.js")).benchViewer(),
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const parts = wanted.map(
+  (name) => PARTS[name] ?? fail(`there is no benchmark "${name}", only ${Object.keys(PARTS).join(", ")}`),
+);
+run(process.execPath, ["scripts/build.js"]);
+
+console.log(`\n${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
+for (const peer of ["rustc", "jq", "vector", "lnav", "fluent-bit", "wamrc", "chromium"]) {
+  console.log(`${peer}: ${ask(peer, [peer === "lnav" ? "-V" : "--version"])?.split("\n")[0] ?? "NOT FOUND"}`);
+}
+for (const part of parts) await part();
+
+const { modules, page } = JSON.parse(readFileSync(join(root, "pkg.json"), "utf8"));
+console.log("\n| Artifact | Size | Budget |\n|---|--:|--:|");
+for (const { output, maxBytes } of [...modules, page]) {
+  console.log(`| \`${output}\` | ${Math.round(statSync(join(root, output)).size / 1000)} kB | ${maxBytes / 1000} kB |`);
+}

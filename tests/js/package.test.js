@@ -1,0 +1,156 @@
+// The npm package, installed from its tarball into an empty folder.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import Ajv from "ajv/dist/2020.js";
+import { findChromium } from "../../scripts/setup.js";
+import { root } from "../../scripts/shell.js";
+import { LOGS, parseLines, planelog, read, scratch } from "./support.js";
+
+const app = scratch();
+const run = (program, ...args) => execFileSync(program, args, { cwd: app, encoding: "utf8" });
+const write = (name, text) => writeFileSync(join(app, name), text);
+
+write("package.json", "{}");
+const tarball = run("npm", "pack", "--ignore-scripts", "--silent", root).trim().split("\n").at(-1);
+run("npm", "install", "--offline", "--silent", `./${tarball}`);
+write("entry.mjs", 'export * from "planelog";');
+const api = await import(join(app, "entry.mjs"));
+const { normalize, normalizeToNdjson, Normalizer, NormalizeStream, report } = api;
+
+const KLOG = 'I1225 09:15:02.004711       1 a.go:1] "Synced 😀" pod="shop/web-0"\n';
+const fixed = { referenceTime: "2026-12-26" };
+
+test("it exports five names, and needs nothing at install time", () => {
+  assert.deepEqual(Object.keys(api), ["NormalizeStream", "Normalizer", "normalize", "normalizeToNdjson", "report"]);
+  const { dependencies, scripts } = JSON.parse(readFileSync(join(app, "node_modules/planelog/package.json")));
+  assert.deepEqual([dependencies, scripts.preinstall, scripts.install, scripts.postinstall], Array(4).fill(undefined));
+  const require = createRequire(join(app, "entry.cjs"));
+  assert.ok(existsSync(require.resolve("planelog/dist/planelog-fluent-bit.wasm")));
+  assert.deepEqual(require("planelog").normalize(KLOG, fixed), normalize(KLOG, fixed));
+});
+
+test("it gives the command's bytes, and they fit the schema with no key left over", () => {
+  const closed = (key, value) =>
+    key !== "fields" && value?.properties ? { ...value, additionalProperties: false } : value;
+  const validate = new Ajv().compile(JSON.parse(read("docs/record.schema.json"), closed));
+  const cases = parseLines(read("tests/fixtures/cases.jsonl")).map((one) =>
+    Buffer.from(one.input ?? one.input_base64, one.input ? "utf8" : "base64"),
+  );
+  for (const log of [...LOGS.map(read), ...cases]) {
+    const expected = planelog(["--reference-time=2026-12-26", "--timezone=Europe/Berlin", "--raw"], log);
+    const options = { ...fixed, timezone: "Europe/Berlin", raw: true };
+    assert.equal(Buffer.from(normalizeToNdjson(log, options)).toString(), expected.toString());
+    for (const record of normalize(log, options)) assert.ok(validate(record), JSON.stringify(validate.errors));
+  }
+  assert.ok(!validate({ planelog: 1, message: "", format: "text", request: { verbs: "get" } }));
+});
+
+test("an integer beyond 2^53 is a string", () => {
+  const [{ fields }] = normalize(
+    '{"a":18446744073709551557,"b":[-9007199254740993,9007199254740991,1.00000000000000001],"c":"\\"12345678901234567890"}',
+  );
+  assert.deepEqual(fields, {
+    a: "18446744073709551557",
+    b: ["-9007199254740993", 9007199254740991, 1],
+    c: '"12345678901234567890',
+  });
+});
+
+test("bad options and input are named", () => {
+  for (const [options, named] of [
+    [{ year: 20 }, /^year/],
+    [{ raw: "yes" }, /^raw/],
+    [{ timezone: "Mars/Base" }, /^timezone/],
+    [{ referenceTime: new Date(Number.NaN) }, /^referenceTime/],
+    [{ query: "level>=loud" }, /^query: column 8/],
+    [{ yaer: 2020 }, /^yaer/],
+  ]) {
+    assert.throws(() => normalize("", options), { message: named });
+  }
+  assert.throws(() => normalize(5), /input: expected a string/);
+  assert.throws(() => normalize(gzipSync(KLOG), { file: "a.gz" }), /a\.gz: compressed with gzip/);
+  assert.equal(normalize(read(LOGS[0]), { query: "kind=etcd.slow_fsync" }).length, 7);
+});
+
+test("a Normalizer takes any chunks, flushes, and can be disposed", () => {
+  const normalizer = new Normalizer(fixed);
+  assert.deepEqual(
+    KLOG.split("").flatMap((unit) => normalizer.push(unit)),
+    [],
+  );
+  assert.deepEqual(normalizer.flush(), normalize(KLOG, fixed));
+  assert.deepEqual([normalizer.push("cut"), normalizer.finish()[0].message], [[], "cut"]);
+  normalizer[Symbol.dispose]();
+  assert.throws(() => normalizer.push("x"), /finished or disposed/);
+});
+
+test("a stream gives the same records, and does not wait for a quiet source", async () => {
+  const records = [];
+  for await (const record of new Blob([read(LOGS[1])]).stream().pipeThrough(new NormalizeStream()))
+    records.push(record);
+  assert.deepEqual(records, normalize(read(LOGS[1])));
+
+  const live = new NormalizeStream();
+  const reader = live.readable.getReader();
+  await live.writable.getWriter().write(KLOG);
+  assert.equal((await reader.read()).value.message, "Synced 😀");
+  await reader.cancel();
+});
+
+test("the report is the command's", () => {
+  const inputs = LOGS.map((name) => ({ name, data: read(name) }));
+  const expected = JSON.parse(
+    planelog(["report", "--json", "--redact", "--year=2026", "--renew-deadline=5s", ...LOGS]),
+  );
+  assert.deepEqual(report(inputs, { year: 2026, redact: true, renewDeadline: "5s" }), expected);
+  assert.throws(() => report(inputs, { renewDeadline: "soon" }), /renewDeadline/);
+});
+
+test("its types describe real records and reports, under import and require", () => {
+  const records = LOGS.flatMap((name) => normalize(read(name), { raw: true, file: name }).slice(-30));
+  const source = `import { type LogRecord, type Report, normalize } from "planelog";
+    export const records: LogRecord[] = ${JSON.stringify(records)};
+    export const made: Report = ${JSON.stringify(report(LOGS.map((name) => ({ name, data: read(name) }))))};
+    // @ts-expect-error
+    normalize("")[0]?.request?.verbs;`;
+  for (const name of ["types.mts", "types.cts"]) write(name, source);
+  run(
+    join(root, "node_modules/.bin/tsc"),
+    "--noEmit",
+    "--strict",
+    "--module",
+    "node16",
+    "--target",
+    "es2022",
+    "types.mts",
+    "types.cts",
+  );
+});
+
+test("it runs in a browser, from a Vite build and from a plain module script", async (t) => {
+  const page = (from) => `<meta charset="utf-8"><script type="module">import { normalize } from "${from}";
+    document.title = normalize(${JSON.stringify(KLOG)})[0].message;</script>`;
+  write("index.html", page("planelog"));
+  run(join(root, "node_modules/.bin/vite"), "build", "--logLevel", "error");
+  write("dist/plain.html", page("/planelog.js"));
+  cpSync(join(app, "node_modules/planelog/pkg/planelog.js"), join(app, "dist/planelog.js"));
+  const server = createServer(({ url }, response) => {
+    response.setHeader("content-type", url.endsWith(".js") ? "text/javascript" : "text/html");
+    response.end(existsSync(join(app, "dist", url)) ? readFileSync(join(app, "dist", url)) : "");
+  }).listen(0, "127.0.0.1");
+  const browser = await chromium.launch({ executablePath: findChromium() });
+  t.after(() => browser.close().then(() => server.close()));
+  for (const name of ["index.html", "plain.html"]) {
+    const tab = await browser.newPage();
+    await tab.goto(`http://127.0.0.1:${server.address().port}/${name}`);
+    assert.equal(await tab.title(), "Synced 😀");
+  }
+});
