@@ -3,27 +3,16 @@
 import { join } from "node:path";
 import { run, which } from "../scripts/shell.js";
 import { folder, log } from "./data.js";
-import { compare, measure, table } from "./measure.js";
+import { buildPeer, compare, measure, table } from "./measure.js";
 
+const WASM = "wasm32-unknown-unknown";
 const MODULE = "dist/planelog-fluent-bit.wasm";
 
 export function benchFilter() {
   table("The filter in Fluent Bit, 20 MB, CPU time of the whole process");
   const [fluentBit, wamrc] = [which("fluent-bit"), which("wamrc")];
   const compiled = join(folder, "planelog.aot");
-  if (fluentBit) {
-    const manifest = "benches/peers/serde-filter/Cargo.toml";
-    run("cargo", [
-      "build",
-      "--quiet",
-      "--release",
-      "--target=wasm32-unknown-unknown",
-      "--manifest-path",
-      manifest,
-      "--target-dir",
-      folder,
-    ]);
-  }
+  const serdeFilter = buildPeer("serde-filter", `${WASM}/release/serde_filter.wasm`, [`--target=${WASM}`]);
   if (fluentBit && wamrc) run(wamrc, ["-v=0", "--size-level=3", "-o", compiled, MODULE]);
   /** @param {string} path */
   const wasm = (path) => `-F wasm -m * -p wasm_path=${path} -p function_name=normalize`;
@@ -51,7 +40,7 @@ export function benchFilter() {
     /** @param {string} filters */
     const time = (filters) =>
       fluentBit ? measure([fluentBit, ...input, ...filters.split(" "), "-o", "null", "-m", "*"], 2).cpu : undefined;
-    const serde = `${wasm(join(folder, "wasm32-unknown-unknown/release/serde_filter.wasm"))} -p wasm_heap_size=1M -p wasm_stack_size=256K`;
+    const serde = `${wasm(serdeFilter)} -p wasm_heap_size=1M -p wasm_stack_size=256K`;
     const lua = `${kind === "etcd" ? "-F parser -m * -p key_name=log -p parser=json " : ""}-F lua -m * -p script=benches/peers/filter.lua -p call=${kind}`;
     compare(`Interpreted, ${kind}`, time(wasm(MODULE)), "a `serde_json::Value` filter", time(serde), interpreted);
     compare(`Compiled by wamrc, ${kind}`, wamrc ? time(wasm(compiled)) : undefined, "`filter.lua`", time(lua), ahead);

@@ -1,11 +1,25 @@
 // Timing programs, and printing what was found.
 
 import { spawnSync } from "node:child_process";
-import { fail, root, which } from "../scripts/shell.js";
+import { join } from "node:path";
+import { fail, root, run, which } from "../scripts/shell.js";
+import { folder } from "./data.js";
 
 /** @typedef {{ cpu: number, wall: number, mib: number }} Cost Seconds, and peak memory where GNU time is installed. */
 
 const gnuTime = process.platform === "linux" ? which("time") : which("gtime");
+
+/**
+ * Builds a crate in `peers`, and returns the path of its artifact.
+ * @param {string} crate
+ * @param {string} artifact
+ * @param {string[]} [flags]
+ */
+export function buildPeer(crate, artifact, flags = []) {
+  const manifest = `--manifest-path=benches/peers/${crate}/Cargo.toml`;
+  run("cargo", ["build", "--quiet", "--release", "--locked", manifest, `--target-dir=${folder}`, ...flags]);
+  return join(folder, artifact);
+}
 
 /**
  * The cheapest of several runs, with the output thrown away.

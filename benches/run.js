@@ -1,18 +1,18 @@
 // npm run bench [command] [node] [growth] [filter] [viewer]: prints the tables of docs/performance.md.
 
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { ask, command, fail, root, run, which } from "../scripts/shell.js";
 import { log } from "./data.js";
 import { benchFilter } from "./filter.js";
-import { compare, measure, table } from "./measure.js";
+import { buildPeer, compare, measure, table } from "./measure.js";
 
 const KINDS = /** @type {const} */ (["etcd", "klog"]);
 
 function benchCommand() {
   table("The command, 100 MB, CPU time");
-  const [jq, vector] = [which("jq"), which("vector")];
+  const [jq, vrl] = [which("jq"), buildPeer("vrl", "release/vrl-runner")];
   for (const kind of KINDS) {
     const [path, isJson] = [log(kind, 100), kind === "etcd"];
     const [one, two] = [measure([command, "--threads=1", path], 7), measure([command, "--threads=2", path], 7)];
@@ -27,27 +27,12 @@ function benchCommand() {
     compare(
       `One thread, ${kind}`,
       one.cpu,
-      "`vector vrl`",
-      vector ? timeVrl(vector, path) : undefined,
+      "VRL",
+      measure([vrl, "benches/peers/normalize.vrl", path]).cpu,
       isJson ? 10 : 20,
     );
     compare(`Two threads, ${kind}, wall time`, two.wall, "one thread", one.wall, 1.7);
   }
-}
-
-/**
- * VRL takes events, so each line is wrapped in one beforehand.
- * @param {string} vector
- * @param {string} path
- */
-function timeVrl(vector, path) {
-  const events = `${path}.events`;
-  if (!existsSync(events))
-    writeFileSync(
-      events,
-      readFileSync(path, "utf8").replace(/.+/g, (message) => JSON.stringify({ message })),
-    );
-  return measure([vector, "vrl", "--print-object", "--program", "benches/peers/normalize.vrl", "--input", events]).cpu;
 }
 
 function benchNode() {
@@ -94,7 +79,7 @@ const parts = wanted.map(
 run(process.execPath, ["scripts/build.js"]);
 
 console.log(`\n${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
-for (const peer of ["rustc", "jq", "vector", "lnav", "fluent-bit", "wamrc", "chromium"]) {
+for (const peer of ["rustc", "jq", "lnav", "fluent-bit", "wamrc", "chromium"]) {
   console.log(`${peer}: ${ask(peer, [peer === "lnav" ? "-V" : "--version"])?.split("\n")[0] ?? "NOT FOUND"}`);
 }
 for (const part of parts) await part();

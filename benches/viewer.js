@@ -12,7 +12,8 @@ import { compare, measure, table } from "./measure.js";
 export async function benchViewer() {
   setUpBrowser();
   table("The viewer, 1 GB, CPU time of all of the browser's processes until the overview shows");
-  const [lnav, notes] = [which("lnav"), []];
+  const lnav = which("lnav");
+  const notes = [];
   for (const kind of /** @type {const} */ (["etcd", "klog"])) {
     const path = log(kind, 1000);
     const { cpu, note } = await explore(path);

@@ -8,9 +8,9 @@ pub fn duration(nanos: i64) -> String {
     let of = |unit: i64| nanos as f64 / unit as f64;
     match nanos.saturating_abs() {
         ..MILLISECOND => format!("{:.0} µs", of(1_000)),
-        ..SECOND => format!("{:.0} ms", of(MILLISECOND)),
-        ..MINUTE if nanos % SECOND == 0 => format!("{} s", nanos / SECOND),
-        ..MINUTE => format!("{:.2} s", of(SECOND)),
+        MILLISECOND..SECOND => format!("{:.0} ms", of(MILLISECOND)),
+        SECOND..MINUTE if nanos % SECOND == 0 => format!("{} s", nanos / SECOND),
+        SECOND..MINUTE => format!("{:.2} s", of(SECOND)),
         _ => format!("{:.1} min", of(MINUTE)),
     }
 }

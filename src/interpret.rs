@@ -10,6 +10,19 @@ use crate::record::{Fields, Format, Note, Origin, Record, filled};
 use crate::scan::json::Value;
 use crate::time::{Clock, Stamp, WriterZone};
 
+/// Where records go, and the buffers that are reused on the way. None of it is state.
+pub struct Output<'o> {
+    pub options: &'o Options,
+    pub buffers: &'o mut Buffers,
+    pub each: &'o mut dyn FnMut(&Record),
+}
+
+#[derive(Default)]
+pub struct Buffers {
+    arena: Bump,
+    pub spare: String,
+}
+
 /// What the records of one input have in common.
 #[derive(Clone, Default, PartialEq)]
 pub struct Interpreter {
@@ -85,14 +98,16 @@ impl Interpreter {
     }
 
     #[inline]
-    pub fn emit<'a>(
+    pub fn emit(
         &mut self,
-        line: Line<'a>,
-        members: Option<Fields<'a>>,
+        line: Line,
+        members: Option<Fields>,
         orphan: Option<Format>,
-        writer: &'a mut Writer,
-        (options, arena, each): (&'a Options, &'a Bump, &mut dyn FnMut(&Record)),
+        writer: &mut Writer,
+        out: &mut Output,
     ) {
+        out.buffers.arena.reset();
+        let (options, arena, each) = (out.options, &out.buffers.arena, &mut *out.each);
         let mut record = Record::new(line.text, arena);
         parse(&mut record, members);
         if record.stored.is_some() {

@@ -2,7 +2,8 @@
 
 use bumpalo::Bump;
 
-use crate::assemble::{Assembler, Buffers, Output};
+use crate::assemble::Assembler;
+use crate::interpret::{Buffers, Output};
 use crate::limits::SNIFF_BYTES;
 use crate::read::Reader;
 use crate::wrap::Unwrapper;

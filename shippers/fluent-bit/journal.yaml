@@ -55,9 +55,9 @@ pipeline:
       multiline.parser: planelog_lines
       emitter_mem_buf_limit: 64M
     # klog writes local time. Give the node's offset here if it is not UTC.
-    - name: modify
+    - name: record_modifier
       match: journal.*
-      add: planelog_timezone +00:00
+      record: planelog_timezone +00:00
     - name: wasm
       match: journal.*
       wasm_path: /etc/planelog/planelog-fluent-bit.wasm

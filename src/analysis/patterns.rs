@@ -1,12 +1,13 @@
 //! Messages grouped by what is left when their variable parts are masked.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
 use super::Scope;
 use super::report::{Pattern, Time};
-use crate::query;
+use crate::query::{self, Glob};
 use crate::record::{Level, Record};
 use crate::scan::bytes::{Cut, find_byte};
 use crate::time::Instant;
@@ -81,12 +82,35 @@ impl Patterns {
                 }
             }
             let mut merged: Vec<_> = merged.into_iter().collect();
-            merged.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.count));
+            merged.sort_by_key(|(_, tally)| Reverse(tally.count));
+            fold(&mut merged);
             patterns
                 .extend(merged.into_iter().take(MOST_LISTED).map(|(template, tally)| pattern(template, level, tally)));
         }
         patterns
     }
+}
+
+/// A plain word can vary too: `Adding apps <*> to the list` goes into a more frequent `Adding <*> to the list`. A mask
+/// at either end of a template stands for one word only, since it would otherwise swallow rare errors.
+fn fold(rows: &mut Vec<(&[u8], Tally)>) {
+    let mut general: Vec<(usize, Glob, Option<usize>)> = Vec::new();
+    for at in 0..rows.len() {
+        let (template, tally) = (String::from_utf8_lossy(rows[at].0), rows[at].1);
+        let words = template.split(' ').count();
+        let fits = |(_, glob, length): &&(_, Glob, Option<usize>)| {
+            length.is_none_or(|length| length == words) && glob.matches(&template)
+        };
+        if let Some(&(into, ..)) = general.iter().find(fits) {
+            rows[into].1.add(tally);
+            rows[at].1.count = 0;
+        } else if at < MOST_LISTED && words > template.matches(MASK).count() + 1 {
+            let is_open = template.starts_with(MASK) || template.ends_with(MASK);
+            general.push((at, Glob(template.split(MASK).map(String::from).collect()), is_open.then_some(words)));
+        }
+    }
+    rows.retain(|(_, tally)| tally.count > 0);
+    rows.sort_by_key(|(_, tally)| Reverse(tally.count));
 }
 
 fn pattern(template: &[u8], level: Option<Level>, tally: Tally) -> Pattern {

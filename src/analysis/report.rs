@@ -129,6 +129,7 @@ pub enum Confidence {
     High,
 }
 
+#[cfg(any(feature = "cli", feature = "viewer"))]
 impl Confidence {
     pub fn name(self) -> &'static str {
         ["low", "medium", "high"][self as usize]

@@ -6,13 +6,11 @@ mod sources;
 
 use std::collections::VecDeque;
 
-use bumpalo::Bump;
-
-use crate::interpret::Interpreter;
+use crate::format;
+use crate::interpret::{Interpreter, Output};
 use crate::limits::{HELD_RECORDS, HOLD_LINES, RECORD_BYTES};
-use crate::record::{Fields, Note, Origin, Record};
+use crate::record::{Fields, Note, Origin};
 use crate::wrap::Place;
-use crate::{Options, format};
 use continuation::Open;
 use sources::Sources;
 
@@ -22,19 +20,6 @@ pub struct Line<'a> {
     pub text: &'a str,
     pub raw: &'a [u8],
     pub place: Place,
-}
-
-/// Where records go, and the buffers that are reused on the way. None of it is state.
-pub struct Output<'o> {
-    pub options: &'o Options,
-    pub buffers: &'o mut Buffers,
-    pub each: &'o mut dyn FnMut(&Record),
-}
-
-#[derive(Default)]
-pub struct Buffers {
-    arena: Bump,
-    spare: String,
 }
 
 #[derive(Clone, PartialEq)]
@@ -121,7 +106,7 @@ impl Assembler {
         self.make_way(line.place.line, out);
         let must_wait = !self.queue.is_empty() || self.barrier.is_some() || self.keep_last;
         if open.is_none() && !must_wait && self.headings.0.is_empty() {
-            return self.interpreter.emit(line, members, orphan, &mut self.sources[source].writer, out.parts());
+            return self.interpreter.emit(line, members, orphan, &mut self.sources[source].writer, out);
         }
         let mut text = std::mem::take(&mut out.buffers.spare);
         text.push_str(line.text);
@@ -209,7 +194,7 @@ impl Assembler {
         self.queued_bytes -= text.len() + raw.len();
         self.sources[source].has_open &= open.is_none();
         let line = Line { text: &text, raw: &raw, place };
-        self.interpreter.emit(line, None, orphan, &mut self.sources[source].writer, out.parts());
+        self.interpreter.emit(line, None, orphan, &mut self.sources[source].writer, out);
         text.clear();
         out.buffers.spare = text;
     }
@@ -298,13 +283,5 @@ impl Assembler {
             self.sources[pending.source].has_open = false;
         }
         (self.queued_bytes, self.barrier) = (0, None);
-    }
-}
-
-impl Output<'_> {
-    #[inline]
-    fn parts(&mut self) -> (&Options, &Bump, &mut dyn FnMut(&Record)) {
-        self.buffers.arena.reset();
-        (self.options, &self.buffers.arena, self.each)
     }
 }

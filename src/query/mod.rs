@@ -18,7 +18,8 @@ use regex_lite::Regex;
 use crate::record::{Level, Record};
 use crate::scan::duration;
 use path::{Path, Scalar};
-use text::{Glob, Needle};
+pub use text::Glob;
+use text::Needle;
 
 /// Terms that must all hold.
 #[derive(Default)]

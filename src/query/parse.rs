@@ -19,7 +19,10 @@ use crate::scan::duration;
 use crate::time::parse;
 
 /// Longer spellings first. No orders stands for a regular expression.
-const OPERATORS: [(&str, &[Ordering]); 7] = [
+/// How an operator is spelled, and the outcomes of a comparison that satisfy it.
+type Operator = (&'static str, &'static [Ordering]);
+
+const OPERATORS: [Operator; 7] = [
     (">=", &[Greater, Equal]),
     ("<=", &[Less, Equal]),
     ("!=", &[Equal]),
@@ -101,7 +104,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Consumes nothing unless both are there.
-    fn path_and_operator(&mut self) -> Option<(Vec<String>, (&'static str, &'static [Ordering]))> {
+    fn path_and_operator(&mut self) -> Option<(Vec<String>, Operator)> {
         let (mut ahead, mut parts) = (*self, Vec::new());
         if !self.rest.starts_with(|first: char| first.is_alphabetic() || first == '_') {
             return None;

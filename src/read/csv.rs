@@ -32,8 +32,16 @@ impl Columns {
                 fields.push(name, Value::Text(value));
             }
         }
+        // A row with nothing but its time and stream is a blank line.
+        if fields.pairs().iter().all(|pair| places_row(pair.0)) {
+            fields.push("message", Value::Clean(""));
+        }
         rest.is_none().then_some(fields)
     }
+}
+
+fn places_row(column: &str) -> bool {
+    column.contains("time") || column.contains("Time") || matches!(column, "@logStream" | "logStreamName")
 }
 
 /// The first cell, and the text after its separator if it has one.
@@ -69,9 +77,8 @@ impl Csv {
         let separator = [",", ";", "\t"].into_iter().find(|separator| line.contains(separator))?;
         let names: Vec<String> = line.split(separator).map(|name| name.trim_matches('"').into()).collect();
         let is_name = |name: &String| !name.starts_with(' ') && !name.contains(['"', ':', '=', '{']);
-        let is_time = |name: &String| name.contains("time") || name.contains("Time") || name == "@logStream";
         let has_text = names.iter().any(|name| TEXT_COLUMNS.contains(&name.as_str()));
-        (has_text && names.iter().any(is_time) && names.iter().all(is_name)).then(|| Self {
+        (has_text && names.iter().any(|name| places_row(name)) && names.iter().all(is_name)).then(|| Self {
             columns: Columns { separator, names },
             row: Vec::new(),
             in_quotes: false,

@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use crate::assemble::{Assembler, Line, Output};
+use crate::assemble::{Assembler, Line};
+use crate::interpret::Output;
 use crate::limits::WRAPPERS;
 use crate::read::flatten::Splitter;
 use crate::read::{Frame, Shape, noise, text};
@@ -177,7 +178,7 @@ impl Unwrapper {
         let mut place = wrapping.place;
         let text = text::decode(bytes, &mut place.notes);
         let Some(cells) = columns.row(&text, arena) else { return false };
-        cells.pairs().is_empty() || self.envelope(&cells, true, Wrapping { raw: Some(bytes), place, ..*wrapping }, out)
+        self.envelope(&cells, true, Wrapping { raw: Some(bytes), place, ..*wrapping }, out)
     }
 
     /// Reads the lines inside an envelope, and tells whether it was one.

@@ -25,7 +25,7 @@ const CAPTURED = "2026-12-25T09:17:07.1Z";
 /** Runs a pipeline until the record of `LAST` has come out. */
 async function ship(name, folder, edit = () => {}) {
   const text = String(read(`shippers/fluent-bit/${name}`)).replaceAll("/etc/planelog", join(root, "dist"));
-  const config = YAML.parse(text.replace(/\/var\/(log\/\w+|lib\/planelog)/g, folder));
+  const config = YAML.parse(text.replace(/\/var\/(log|lib\/planelog)/g, folder));
   edit(config.pipeline.filters);
   writeFileSync(join(folder, "config.yaml"), YAML.stringify(config, { lineWidth: 0 }));
   const child = spawn(fluentBit, ["--quiet", "--config", join(folder, "config.yaml")], {
@@ -56,7 +56,11 @@ function assertSame(shipped, text) {
   for (const { date, timestamp = date } of shipped) assert.equal(date.slice(0, 26), timestamp.slice(0, 26));
 }
 
-const containerLog = (folder) => join(folder, `kube-apiserver-cp-1_kube-system_kube-apiserver-${"0a".repeat(32)}.log`);
+function containerLog(folder) {
+  mkdirSync(join(folder, "containers"), { recursive: true });
+  return join(folder, "containers", `kube-apiserver-cp-1_kube-system_kube-apiserver-${"0a".repeat(32)}.log`);
+}
+
 const asCri = (text) => text.replace(/^(?=.*\n)/gm, `${CAPTURED} stderr F `);
 /** An error's second line in a trace has no shape by which a pattern could join it. */
 const JOINABLE = TEXT.replace("two:2\nand", "two:2 and");
@@ -82,7 +86,7 @@ for (const [place, merge_log, keep_log] of [
   }, async () => {
     const [folder, text] = [scratch(), LOGS.slice(0, 2).map(read).join("") + LAST];
     writeFileSync(containerLog(folder), asCri(text));
-    const kube_tag_prefix = `kube${folder.replaceAll("/", ".")}.`;
+    const kube_tag_prefix = `kube${folder.replaceAll("/", ".")}.containers.`;
     const filter = {
       name: "kubernetes",
       match: "kube.*",
@@ -100,13 +104,13 @@ for (const [place, merge_log, keep_log] of [
 
 test("the journal comes out typed, and a restart goes on where it stopped", { skip: skipJournal }, async () => {
   const folder = scratch();
-  mkdirSync(join(folder, "node"));
+  mkdirSync(join(folder, "journal"));
   let micros = Date.parse(CAPTURED) * 1000;
   const append = (text) => {
     const entry = (line) =>
       `__REALTIME_TIMESTAMP=${++micros}\n__MONOTONIC_TIMESTAMP=${micros % 1e9}\n_BOOT_ID=${"0a".repeat(16)}\n_HOSTNAME=cp-1\n_SYSTEMD_UNIT=k3s.service\nMESSAGE=${line}\n\n`;
     const input = text.split("\n").filter(Boolean).map(entry).join("");
-    execFileSync(journalWriter, ["--output", join(folder, "node", "system.journal"), "-"], { input, stdio: "pipe" });
+    execFileSync(journalWriter, ["--output", join(folder, "journal", "system.journal"), "-"], { input, stdio: "pipe" });
   };
   append(JOINABLE + LAST);
   const records = await ship("journal.yaml", folder);

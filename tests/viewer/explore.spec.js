@@ -88,7 +88,7 @@ test("every item of the overview is a click from its records", async ({ page }) 
     [/08:53:52 – 08:54:04/, "08:53:5"],
     [/^etcd\.log:49$/, "slow fdatasync"],
     [/^leases 18×/, "leases"],
-    [/^8\.39 s (get|list|update)/, "8.39 s"],
+    [/^8\.39 s delete/, "8.39 s"],
     [/^warn apply request took too long/i, "apply request took too long"],
   ]) {
     await button(overview, name).first().click();
