@@ -18,7 +18,9 @@ export function log(kind, megabytes) {
   const path = join(folder, `${kind}-${megabytes}.log`);
   if (existsSync(path)) return path;
   mkdirSync(folder, { recursive: true });
-  const seed = readFileSync(join(root, SEEDS[kind]), "utf8");
+  const sample = readFileSync(join(root, SEEDS[kind]), "utf8");
+  // gRPC writes a few lines of text among etcd's JSON, at which jq would stop.
+  const seed = kind === "etcd" ? sample.replace(/^[^{].*\n/gm, "") : sample;
   const file = openSync(`${path}.part`, "w");
   for (let copy = 0, size = 0; size < megabytes * 1e6; copy++) size += writeSync(file, vary(seed, copy));
   closeSync(file);

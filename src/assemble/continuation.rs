@@ -107,11 +107,12 @@ impl Open {
 
     fn accepts_step(&mut self, record: &str, line: &str) -> bool {
         let Some(marker) = trace::marker(line.as_bytes()) else { return is_cut_in_a_field(record) };
-        let body = klog::header(record.as_bytes()).map_or(0, |header| header.end);
+        // The first bracket ends the header, unless the record has none.
+        let body = Some(record).filter(|record| record.starts_with('T')).or(record.after("] ")).unwrap_or_default();
         if trace::is_end(line.as_bytes()) {
             self.tail = Tail::None;
         }
-        record.as_bytes()[body..].starts_with(&line.as_bytes()[..marker])
+        body.as_bytes().starts_with(&line.as_bytes()[..marker])
     }
 
     fn accepts_text(&mut self, record: &str, line: &str) -> bool {

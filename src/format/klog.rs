@@ -38,10 +38,14 @@ pub fn header(line: &[u8]) -> Option<Header> {
     let (month, day) = (cursor.digits::<2>()?, cursor.digits::<2>()?);
     cursor.expect(" ")?;
     let time = Yearless { month, day, time_of_day: parse::time_of_day(&mut cursor)? };
-    cursor.expect(" ")?;
-    cursor.take_while(|byte| byte == b' ');
-    let pid = cursor.number()?;
-    cursor.expect(" ")?;
+    // In a container the pid is 1.
+    let pid = if cursor.eat("       1 ") {
+        1
+    } else {
+        cursor.expect(" ")?;
+        cursor.take_while(|byte| byte == b' ');
+        cursor.number().filter(|_| cursor.eat(" "))?
+    };
     let start = line.len() - cursor.rest.len();
     let close = find_either(line, start, b']', b' ').filter(|&at| line[at] == b']')?;
     let digits = line[start..close].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();

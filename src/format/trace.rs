@@ -27,7 +27,7 @@ use crate::time::{Instant, MINUTE, SECOND, Stamp, nearest_quarter_hour, parse};
 pub fn marker(line: &[u8]) -> Option<usize> {
     let mut cursor = Cursor::new(line);
     cursor.expect("Trace[")?;
-    cursor.number()?;
+    cursor.skip_digits()?;
     cursor.expect("]: ")?;
     Some(line.len() - cursor.rest.len())
 }

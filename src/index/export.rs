@@ -43,8 +43,10 @@ fn csv(record: &Record, out: &mut Vec<u8>) {
         ],
         out,
     );
-    record.duration.inspect(|&nanos| write::milliseconds(nanos, out));
-    out.push(b',');
+    match record.duration {
+        Some(nanos) => write::milliseconds(nanos, out),
+        None => out.push(b','),
+    }
     text(&[request.verb, object.resource, object.namespace, object.name, number(request.status).as_deref()], out);
     text(
         &[

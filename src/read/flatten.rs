@@ -3,7 +3,7 @@
 //! A cut depends only on the text before it and on a bounded look-ahead, so the same cuts are found in a line that is
 //! still arriving as in the whole of it.
 
-use crate::format::{self, klog};
+use crate::format::{self, klog, trace};
 use crate::scan::bytes::{find_any, find_either};
 
 /// How the JSON lines of Kubernetes and etcd begin, which sets them apart from JSON quoted in a message.
@@ -24,7 +24,7 @@ pub struct Splitter {
 impl Splitter {
     /// The end of the first record in `text` and the start of the second. Unless `complete`, more text may follow,
     /// and the next call carries on where this one stopped.
-    #[inline]
+    #[inline(always)]
     pub fn cut(&mut self, text: &[u8], complete: bool) -> Option<(usize, usize)> {
         let is_continuation = matches!(text, [b'\t', ..] | [b' ', b' ' | b'>', ..] | [b'#', b'0', b'1', b'1', ..]);
         if is_continuation || klog::is_padded(text) {
@@ -35,8 +35,12 @@ impl Splitter {
         Some((text[..next].trim_ascii_end().len(), next))
     }
 
+    #[inline(never)]
     fn next_start(&mut self, text: &[u8], complete: bool) -> Option<usize> {
         let known = &text[..if complete { text.len() } else { text.len().saturating_sub(klog::MAX_HEADER + 1) }];
+        if complete && !may_hold_start(text) {
+            return None;
+        }
         loop {
             if let Some(open) = self.quote {
                 match find_either(known, self.at, b'"', b'\\') {
@@ -69,6 +73,19 @@ impl Splitter {
             }
         }
     }
+}
+
+/// A record starts with a brace or follows one, or its header has a line number before a bracket.
+#[inline]
+fn may_hold_start(text: &[u8]) -> bool {
+    let mut from = trace::marker(text).unwrap_or(0);
+    while let Some(at) = find_any(text, from, *b"]{") {
+        if text[at] == b'{' || text[..at].last().is_some_and(u8::is_ascii_digit) {
+            return true;
+        }
+        from = at + 1;
+    }
+    false
 }
 
 fn closes(after: Option<&u8>) -> bool {

@@ -1,19 +1,18 @@
 //! Records as JSON. Every host writes through here, which is why their bytes are identical.
+//!
+//! Every value is written with a comma after it, which [`close`] takes back, so there is no first member to treat apart.
 
-use super::{Fields, Record, Trace, filled};
-use crate::scan::bytes::{find_special, is_plain};
+use super::{Fields, Record, Trace, append, filled};
+use crate::scan::bytes::find_special;
 use crate::scan::json::Value;
 use crate::time::{Instant, civil};
 
 /// Writes `"name":value,` for each value that is present.
-///
-/// Every member ends in a comma, which [`close`] takes back, so there is no first member to treat apart.
 macro_rules! members {
     ($out:ident, $($name:literal: $write:ident($value:expr)),* $(,)?) => {$(
         if let Some(value) = $value {
             $out.extend_from_slice(concat!("\"", $name, "\":").as_bytes());
             $write(value, $out);
-            $out.push(b',');
         }
     )*};
 }
@@ -25,12 +24,7 @@ macro_rules! group {
         $out.extend_from_slice(concat!("\"", $name, "\":{").as_bytes());
         let empty = $out.len();
         members!($out, $($members)*);
-        if $out.len() == empty {
-            $out.truncate(start);
-        } else {
-            close(b'}', $out);
-            $out.push(b',');
-        }
+        if $out.len() == empty { $out.truncate(start) } else { close_value(b'}', $out) }
     }};
 }
 
@@ -89,7 +83,6 @@ pub fn record(record: &Record, raw: Option<&str>, out: &mut Vec<u8>) {
     if !record.notes.is_empty() {
         out.extend_from_slice(b"\"notes\":");
         list(record.notes.iter(), out, |note, out| clean(note.name(), out));
-        out.push(b',');
     }
     members!(out, "raw": string(raw));
     close(b'}', out);
@@ -113,9 +106,9 @@ fn trace(trace: &Trace, out: &mut Vec<u8>) {
             "span": value(step.span.then_some(Value::Json("true"))),
             "fields": fields(any(&step.fields)),
         );
-        close(b'}', out);
+        close_value(b'}', out);
     });
-    out.push(b'}');
+    close_value(b'}', out);
 }
 
 fn any<'f, 'a>(fields: &'f Fields<'a>) -> Option<&'f Fields<'a>> {
@@ -125,21 +118,27 @@ fn any<'f, 'a>(fields: &'f Fields<'a>) -> Option<&'f Fields<'a>> {
 fn fields(fields: &Fields, out: &mut Vec<u8>) {
     out.push(b'{');
     for &(key, item) in fields.pairs() {
-        string(key, out);
-        out.push(b':');
-        value(item, out);
-        out.push(b',');
+        member(key, item, out);
     }
-    close(b'}', out);
+    close_value(b'}', out);
+}
+
+#[inline]
+pub fn member(key: &str, item: Value, out: &mut Vec<u8>) {
+    text(key, b':', out);
+    value(item, out);
 }
 
 fn list<T>(items: impl Iterator<Item = T>, out: &mut Vec<u8>, write: impl Fn(T, &mut Vec<u8>)) {
     out.push(b'[');
-    for item in items {
-        write(item, out);
-        out.push(b',');
-    }
-    close(b']', out);
+    items.for_each(|item| write(item, out));
+    close_value(b']', out);
+}
+
+#[inline]
+fn close_value(bracket: u8, out: &mut Vec<u8>) {
+    close(bracket, out);
+    out.push(b',');
 }
 
 /// Ends an object or array, in place of the comma after its last member.
@@ -156,24 +155,43 @@ pub fn value(value: Value, out: &mut Vec<u8>) {
     match value {
         Value::Clean(text) | Value::Escaped(text) => clean(text, out),
         Value::Text(text) | Value::Lossy(text) | Value::TooDeep(text) => string(text, out),
-        Value::Json(text) => out.extend_from_slice(text.as_bytes()),
+        Value::Json(text) => {
+            out.extend_from_slice(text.as_bytes());
+            out.push(b',');
+        }
     }
 }
 
 /// A string that needs no escaping.
-#[inline]
+#[inline(never)]
 fn clean(text: &str, out: &mut Vec<u8>) {
-    out.push(b'"');
-    out.extend_from_slice(text.as_bytes());
-    out.push(b'"');
+    if !append::quoted::<false>(text.as_bytes(), b',', out) {
+        clean_and_grow(text, out);
+    }
 }
 
-pub fn string(text: &str, out: &mut Vec<u8>) {
-    if is_plain(text.as_bytes()) { clean(text, out) } else { escaped(text, out) }
+#[cold]
+#[inline(never)]
+fn clean_and_grow(text: &str, out: &mut Vec<u8>) {
+    out.push(b'"');
+    out.extend_from_slice(text.as_bytes());
+    out.extend_from_slice(b"\",");
+}
+
+#[inline]
+fn string(string: &str, out: &mut Vec<u8>) {
+    text(string, b',', out);
 }
 
 #[inline(never)]
-fn escaped(text: &str, out: &mut Vec<u8>) {
+fn text(text: &str, after: u8, out: &mut Vec<u8>) {
+    if !append::quoted::<true>(text.as_bytes(), after, out) {
+        escaped(text, after, out);
+    }
+}
+
+#[inline(never)]
+fn escaped(text: &str, after: u8, out: &mut Vec<u8>) {
     let (bytes, mut from) = (text.as_bytes(), 0);
     out.push(b'"');
     while let Some(at) = find_special(bytes, from) {
@@ -191,21 +209,24 @@ fn escaped(text: &str, out: &mut Vec<u8>) {
         from = at + 1;
     }
     out.extend_from_slice(&bytes[from..]);
-    out.push(b'"');
+    out.extend_from_slice(&[b'"', after]);
 }
 
 #[inline]
 fn integer(value: u64, out: &mut Vec<u8>) {
+    if value < 10 {
+        return out.extend_from_slice(&[b'0' + value as u8, b',']);
+    }
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+    out.push(b',');
 }
 
 #[inline]
 fn timestamp(time: Instant, out: &mut Vec<u8>) {
-    out.push(b'"');
-    // Written in place: a copy of bytes that were just stored in pairs stalls the processor.
-    out.extend_from_slice(&civil::LAYOUT);
-    out.last_chunk_mut().into_iter().for_each(|text| civil::fill(time, text));
-    out.push(b'"');
+    // Filled in place: a copy of bytes that were just stored in pairs stalls the processor.
+    let start = out.len() + 1;
+    out.extend_from_slice(b"\"0000-00-00T00:00:00.000000000Z\",");
+    out[start..].first_chunk_mut().into_iter().for_each(|text| civil::fill(time, text));
 }
 
 /// Exact, and always with a decimal point, so that no consumer infers an integer type from the first record.
@@ -214,11 +235,10 @@ pub fn milliseconds(nanos: i64, out: &mut Vec<u8>) {
         out.push(b'-');
     }
     integer(nanos.unsigned_abs() / 1_000_000, out);
-    // The leading 1 keeps the zeros after the point, and then gives way to it.
-    let point = out.len();
-    integer(1_000_000 + nanos.unsigned_abs() % 1_000_000, out);
-    out[point] = b'.';
-    while out.len() > point + 2 && out.last() == Some(&b'0') {
-        out.pop();
-    }
+    close(b'.', out);
+    let digits = civil::eight_digits((nanos.unsigned_abs() % 1_000_000) as u32 * 100);
+    let zeros = (u64::from_le_bytes(digits) ^ u64::from_le_bytes([b'0'; 8])).leading_zeros() as usize / 8;
+    out.extend_from_slice(&digits);
+    out.truncate(out.len() - zeros.min(7));
+    out.push(b',');
 }

@@ -5,7 +5,7 @@
 use block::{Block, Mask, WIDTH};
 
 #[cfg(any(not(target_arch = "wasm32"), target_feature = "simd128"))]
-mod block {
+pub mod block {
     use wide::u8x16;
 
     pub const WIDTH: usize = 16;
@@ -27,18 +27,30 @@ mod block {
         block.min(u8x16::splat(0x1f)).simd_eq(block)
     }
 
+    /// What a JSON string must escape.
+    #[inline(always)]
+    pub fn special(block: Block) -> Mask {
+        equal(block, b'"') | equal(block, b'\\') | control(block)
+    }
+
     #[inline(always)]
     pub fn first(mask: Mask) -> Option<usize> {
         let bits = mask.to_bitmask();
         (bits != 0).then(|| bits.trailing_zeros() as usize)
     }
+
+    #[inline(always)]
+    pub fn last(mask: Mask) -> Option<usize> {
+        mask.to_bitmask().checked_ilog2().map(|bit| bit as usize)
+    }
 }
 
 #[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
-use word as block;
+pub use word as block;
 
-/// Eight bytes in an integer, for interpreters without SIMD. Only a mask's lowest hit is exact, and only that is used.
-pub(super) mod word {
+/// Eight bytes in an integer, for interpreters without SIMD. A mask misses no hit, but only its lowest is sure to be one.
+#[allow(dead_code, reason = "where there is SIMD, only short strings and the twins use it")]
+pub mod word {
     pub const WIDTH: usize = 8;
     pub type Block = u64;
     pub type Mask = u64;
@@ -61,9 +73,20 @@ pub(super) mod word {
     }
 
     #[inline(always)]
+    pub fn special(block: Block) -> Mask {
+        // Flipping one bit puts the quote right after the control characters, so one subtraction finds them all.
+        ((block ^ (ONES * 2)).wrapping_sub(ONES * 0x21) | (block ^ (ONES * 0x5c)).wrapping_sub(ONES)) & !block
+    }
+
+    #[inline(always)]
     pub fn first(mask: Mask) -> Option<usize> {
         let bits = mask & (ONES * 0x80);
         (bits != 0).then(|| bits.trailing_zeros() as usize / 8)
+    }
+
+    #[inline(always)]
+    pub fn last(mask: Mask) -> Option<usize> {
+        (mask & (ONES * 0x80)).checked_ilog2().map(|bit| bit as usize / 8)
     }
 }
 
@@ -92,12 +115,7 @@ fn position(
 /// The first byte at or after `from` that a JSON string must escape: a quote, a backslash or a control character.
 #[inline(always)]
 pub fn find_special(bytes: &[u8], from: usize) -> Option<usize> {
-    position(
-        bytes,
-        from,
-        |block| block::equal(block, b'"') | block::equal(block, b'\\') | block::control(block),
-        |byte| byte < 0x20 || byte == b'"' || byte == b'\\',
-    )
+    position(bytes, from, block::special, |byte| byte < 0x20 || byte == b'"' || byte == b'\\')
 }
 
 #[inline]
@@ -121,8 +139,15 @@ pub fn find_either(bytes: &[u8], from: usize, a: u8, b: u8) -> Option<usize> {
 #[inline]
 #[allow(unsafe_code)]
 pub fn as_ascii(bytes: &[u8]) -> Option<&str> {
+    let is_ascii = match bytes.last_chunk() {
+        Some(last) => {
+            let all = bytes.as_chunks().0.iter().fold(block::load(last), |all, next| all | block::load(next));
+            block::first(all).is_none()
+        }
+        None => bytes.is_ascii(),
+    };
     // SAFETY: ASCII is UTF-8. Checking that again took a twentieth of the command's time.
-    bytes.is_ascii().then(|| unsafe { str::from_utf8_unchecked(bytes) })
+    is_ascii.then(|| unsafe { str::from_utf8_unchecked(bytes) })
 }
 
 #[inline]
@@ -158,8 +183,7 @@ pub fn is_plain(bytes: &[u8]) -> bool {
             }
             _ => return find_special(bytes, 0).is_none(),
         };
-    let special = |block| word::equal(block, b'"') | word::equal(block, b'\\') | word::control(block);
-    word::first(special(first) | special(last)).is_none()
+    word::first(word::special(first) | word::special(last)).is_none()
 }
 
 /// Where a short `needle` first occurs. Inlined, so that the comparison with a literal needs no call.
@@ -174,6 +198,24 @@ pub fn find(bytes: &[u8], needle: &[u8]) -> Option<usize> {
         }
         from = at + 1;
     }
+}
+
+/// Where a short `needle` last occurs.
+#[inline(always)]
+fn find_last(bytes: &[u8], needle: &[u8]) -> Option<usize> {
+    let (&first, mut rest) = (needle.first()?, bytes);
+    while let Some((before, next)) = rest.split_last_chunk::<WIDTH>() {
+        let Some(hit) = block::last(block::equal(block::load(next), first)) else {
+            rest = before;
+            continue;
+        };
+        let (before, candidate) = bytes.split_at(before.len() + hit);
+        if candidate.starts_with(needle) {
+            return Some(before.len());
+        }
+        rest = before;
+    }
+    (0..rest.len()).rev().find(|&at| rest[at] == first && bytes[at..].starts_with(needle))
 }
 
 /// Splitting at short literals, as `split_once` and `rsplit_once` do.
@@ -206,9 +248,7 @@ impl Cut for str {
 
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn cut_last(&self, needle: &str) -> Option<(&str, &str)> {
-        let (bytes, needle) = (self.as_bytes(), needle.as_bytes());
-        let first = needle.first()?;
-        let at = (0..bytes.len()).rev().find(|&at| bytes[at] == *first && bytes[at..].starts_with(needle))?;
+        let at = find_last(self.as_bytes(), needle.as_bytes())?;
         Some((self.get(..at)?, self.get(at + needle.len()..)?))
     }
 }

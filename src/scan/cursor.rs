@@ -65,37 +65,65 @@ impl<'a> Cursor<'a> {
         Some(value)
     }
 
+    /// Up to eight digits: their value, and how many there were.
+    #[inline(always)]
+    fn few_digits(&mut self) -> (u32, usize) {
+        let Some(word) = self.rest.first_chunk::<8>() else {
+            let (mut value, before) = (0, self.rest.len());
+            while let [digit @ b'0'..=b'9', rest @ ..] = self.rest {
+                (value, self.rest) = (value * 10 + u32::from(digit - b'0'), rest);
+            }
+            return (value, before - self.rest.len());
+        };
+        let (values, count) = leading_digits(word);
+        self.rest = &self.rest[count as usize..];
+        // With the digits moved to the end, neighbours merge into pairs, fours and the whole.
+        let digits = values.unbounded_shl(64 - 8 * count);
+        let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+        ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, count as usize)
+    }
+
+    /// One to 24 digits, whose value is of no interest.
+    #[inline(always)]
+    pub fn skip_digits(&mut self) -> Option<()> {
+        let before = self.rest.len();
+        let count = self.rest.first_chunk().map_or(0, |word| leading_digits(word).1);
+        self.rest = &self.rest[count as usize..];
+        while let [b'0'..=b'9', rest @ ..] = self.rest {
+            self.rest = rest;
+        }
+        (1..=24).contains(&(before - self.rest.len())).then_some(())
+    }
+
     /// One or more digits that fit in 64 bits.
     #[inline]
     pub fn number(&mut self) -> Option<u64> {
-        let digits = self.take_while(|byte| byte.is_ascii_digit());
-        let (short, long) = digits.split_at(digits.len().min(19));
-        let value = short.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
-        match long {
-            [] => (!short.is_empty()).then_some(value),
-            [digit] if value <= u64::MAX / 10 => (value * 10).checked_add(u64::from(digit - b'0')),
-            _ => None,
+        let (value, count) = self.few_digits();
+        let mut value = u64::from(value);
+        while let [digit @ b'0'..=b'9', rest @ ..] = self.rest {
+            if value > u64::MAX / 10 {
+                return None;
+            }
+            (value, self.rest) = ((value * 10).checked_add(u64::from(digit - b'0'))?, rest);
         }
+        (count > 0).then_some(value)
     }
 
     /// An optional `.ddd` in billionths. Digits past the ninth are dropped.
     #[inline]
     pub fn billionths(&mut self) -> u32 {
-        const SCALE: [u32; 10] =
-            [1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1];
+        const SCALE: [u32; 8] = [0, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100];
         if !matches!(self.rest, [b'.', b'0'..=b'9', ..]) {
             return 0;
         }
         self.byte();
-        // klog and zap write six digits.
-        if let Some(micros) =
-            self.attempt(|cursor| cursor.digits::<6>().filter(|_| !matches!(cursor.rest, [b'0'..=b'9', ..])))
-        {
-            return micros * 1_000;
+        let (value, count) = self.few_digits();
+        if count < 8 {
+            return value * SCALE[count];
         }
-        let digits = self.take_while(|byte| byte.is_ascii_digit());
-        let kept = &digits[..digits.len().min(9)];
-        kept.iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0')) * SCALE[kept.len()]
+        let ninth = self.take_while(|byte| byte.is_ascii_digit()).first().map_or(0, |digit| digit - b'0');
+        value * 10 + u32::from(ninth)
     }
 
     /// The unread part of `text`, which this cursor was made from.
@@ -103,4 +131,12 @@ impl<'a> Cursor<'a> {
     pub fn rest_of<'t>(&self, text: &'t str) -> &'t str {
         text.get(text.len().saturating_sub(self.rest.len())..).unwrap_or_default()
     }
+}
+
+/// Eight bytes with each digit turned into its value, and how many digits they start with.
+#[inline(always)]
+fn leading_digits(word: &[u8; 8]) -> (u64, u32) {
+    let values = u64::from_le_bytes(*word) ^ u64::from_le_bytes([b'0'; 8]);
+    let others = (values | values.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
+    (values, others.trailing_zeros() / 8)
 }

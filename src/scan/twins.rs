@@ -17,7 +17,7 @@ use crate::time::{civil, parse};
 fn written(value: Value) -> Json {
     let mut out = Vec::new();
     write::value(value, &mut out);
-    serde_json::from_slice(&out).unwrap()
+    serde_json::from_slice(out.strip_suffix(b",").unwrap()).unwrap()
 }
 
 fn any_json() -> impl Strategy<Value = Json> {
@@ -74,9 +74,10 @@ proptest! {
     }
 
     #[test]
-    fn eight_bytes_in_an_integer_find_the_first_hit(block in prop::array::uniform8(prop::sample::select(&[0u8, 1, 0x1f, 0x20, 0x21, 0x22, 0x23, 0x80, 0xa2, 0xff][..]))) {
+    fn eight_bytes_in_an_integer_find_the_first_hit(block in prop::array::uniform8(prop::sample::select(&[0u8, 1, 0x1f, 0x20, 0x21, 0x22, 0x23, 0x5c, 0x5d, 0x80, 0xa2, 0xff][..]))) {
         let loaded: word::Block = word::load(&block);
         let mask: word::Mask = word::equal(loaded, b'"') | word::control(loaded);
+        prop_assert_eq!(word::first(word::special(loaded)), block.iter().position(|&b| b < 0x20 || b == b'"' || b == b'\\'));
         prop_assert_eq!(word::first(mask), block[..word::WIDTH].iter().position(|&b| b < 0x20 || b == b'"'));
     }
 
@@ -103,6 +104,19 @@ proptest! {
         let (value, rest) = go::quoted(&line, &arena).unwrap();
         prop_assert_eq!((value.text(&arena), rest), (text.as_str(), " rest"));
         prop_assert_eq!(written(value), text);
+    }
+
+    #[test]
+    fn strings_are_written_as_serde_writes_them(text in r#"[a-z]{0,40}["\\\x01\n é]?[a-z]{0,9}"#, from in 0..40usize) {
+        let (text, mut out) = (text.get(from..).unwrap_or_default(), Vec::new());
+        write::value(Value::Text(text), &mut out);
+        prop_assert_eq!(String::from_utf8(out).unwrap(), format!("{},", Json::from(text)));
+        prop_assert_eq!(bytes::as_ascii(text.as_bytes()).is_some(), text.is_ascii());
+    }
+
+    #[test]
+    fn numbers_agree_with_the_standard_library(digits in "[0-9]{0,21}", rest in "([/:a é]{1,9}[0-9]?)?") {
+        prop_assert_eq!(super::Cursor::new(&(digits.clone() + &rest)).number(), digits.parse().ok());
     }
 
     #[test]
@@ -149,6 +163,6 @@ proptest! {
         let mut out = Vec::new();
         write::milliseconds(nanos, &mut out);
         let digits = format!("{}{}.{:06}", if nanos < 0 { "-" } else { "" }, nanos.unsigned_abs() / 1_000_000, nanos.unsigned_abs() % 1_000_000);
-        prop_assert_eq!(String::from_utf8(out).unwrap(), Regex::new(r"(\.\d+?)0*$").unwrap().replace(&digits, "$1"));
+        prop_assert_eq!(String::from_utf8(out).unwrap(), Regex::new(r"(\.\d+?)0*$").unwrap().replace(&digits, "$1,"));
     }
 }

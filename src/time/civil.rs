@@ -35,41 +35,43 @@ pub fn date(time: Instant) -> (i32, u32, u32) {
     if month < 10 { (year, month + 3, day) } else { (year + 1, month - 9, day) }
 }
 
-pub const LAYOUT: [u8; 30] = *b"0000-00-00T00:00:00.000000000Z";
+/// A number below 10^8 with leading zeros. Each step halves all groups of digits at once.
+#[inline(always)]
+pub fn eight_digits(value: u32) -> [u8; 8] {
+    let fours = u64::from(value / 10_000) | u64::from(value % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
+    digits_of_pairs(hundreds | (fours - hundreds * 100) << 16)
+}
 
-/// Puts the digits of `time` into a copy of [`LAYOUT`].
+/// The digits of four numbers below 100, each in 16 bits.
+#[inline(always)]
+fn digits_of_pairs(pairs: u64) -> [u8; 8] {
+    let tens = ((pairs * 103) >> 10) & 0x000f_000f_000f_000f;
+    (tens | (pairs - tens * 10) << 8 | u64::from_le_bytes([b'0'; 8])).to_le_bytes()
+}
+
+/// Puts the digits of `time` into `0000-00-00T00:00:00.000000000Z`.
 #[inline]
 pub fn fill(time: Instant, text: &mut [u8; 30]) {
-    const PAIRS: [[u8; 2]; 100] = {
-        let mut pairs = [[0; 2]; 100];
-        let mut value = 0;
-        while value < 100 {
-            pairs[value as usize] = [b'0' + value / 10, b'0' + value % 10];
-            value += 1;
-        }
-        pairs
-    };
+    let pairs = |[a, b, c, d]: [u32; 4]| digits_of_pairs(u64::from(a | b << 16) | u64::from(c | d << 16) << 32);
     let (year, month, day) = date(time);
-    let in_day = time.rem_euclid(DAY);
-    let (seconds, nanos) = ((in_day / SECOND) as u32, (in_day % SECOND) as u32);
-    let mut put = |at: usize, value: u32| text[at..at + 2].copy_from_slice(&PAIRS[value as usize % 100]);
-    put(0, year as u32 / 100);
-    put(2, year as u32);
-    put(5, month);
-    put(8, day);
-    put(11, seconds / 3_600);
-    put(14, seconds / 60 % 60);
-    put(17, seconds % 60);
-    put(20, nanos / 10_000_000);
-    put(22, nanos / 100_000);
-    put(24, nanos / 1_000);
-    put(26, nanos / 10);
-    put(27, nanos);
+    let in_day = time.rem_euclid(DAY) as u64;
+    let (seconds, nanos) = ((in_day / SECOND as u64) as u32, (in_day % SECOND as u64) as u32);
+    let date = pairs([year as u32 / 100, year as u32 % 100, month, day]);
+    let clock = pairs([seconds / 3_600, seconds / 60 % 60, seconds % 60, nanos / 10_000_000]);
+    text[21..29].copy_from_slice(&eight_digits(nanos % 100_000_000));
+    text[..4].copy_from_slice(&date[..4]);
+    text[5..7].copy_from_slice(&date[4..6]);
+    text[8..10].copy_from_slice(&date[6..]);
+    text[11..13].copy_from_slice(&clock[..2]);
+    text[14..16].copy_from_slice(&clock[2..4]);
+    text[17..19].copy_from_slice(&clock[4..6]);
+    text[20] = clock[6];
 }
 
 /// `2024-03-05T09:15:02.004711000Z`
 pub fn to_string(time: Instant) -> String {
-    let mut text = LAYOUT;
+    let mut text = *b"0000-00-00T00:00:00.000000000Z";
     fill(time, &mut text);
     text.map(char::from).iter().collect()
 }

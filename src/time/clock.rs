@@ -78,9 +78,8 @@ fn offset_between(local: i64, exact: Instant) -> Option<i64> {
 impl Clock {
     /// A record's time, and whether its year is a guess.
     pub fn resolve(&mut self, times: Evidence, writer: &mut WriterZone, options: &Options) -> Option<(Instant, bool)> {
-        for stamp in [times.written, times.mentioned].into_iter().flatten() {
-            writer.saw(stamp);
-        }
+        times.written.inspect(|&stamp| writer.saw(stamp));
+        times.mentioned.inspect(|&stamp| writer.saw(stamp));
         let stamp = times.written.or(times.captured)?;
         let (local, guessed) = match stamp {
             Stamp::Exact(time, _) => {

@@ -180,10 +180,7 @@ impl<'a> Event<'a> {
                     name = Cow::Owned(["orig_", &name].concat());
                 }
             }
-            write::string(&name, out);
-            out.push(b':');
-            write::value(value, out);
-            out.push(b',');
+            write::member(&name, value, out);
         }
     }
 }
