@@ -12,7 +12,7 @@ const KINDS = /** @type {const} */ (["etcd", "klog"]);
 
 function benchCommand() {
   table("The command, 100 MB, CPU time");
-  const [jq, vrl] = [which("jq"), buildPeer("vrl", "release/vrl-runner")];
+  const [jq, vrl] = [which("jq"), buildPeer("vrl", "release/examples/vrl-runner", ["--examples"])];
   for (const kind of KINDS) {
     const [path, isJson] = [log(kind, 100), kind === "etcd"];
     const [one, two] = [measure([command, "--threads=1", path], 7), measure([command, "--threads=2", path], 7)];
@@ -36,17 +36,15 @@ function benchCommand() {
 }
 
 function benchNode() {
-  table("The npm package, 100 MB of etcd, CPU time of the whole process");
+  table("The npm package, 100 MB of etcd, CPU time");
   const path = log("etcd", 100);
-  const parseOnly = measure([process.execPath, "benches/peers/node-parse.cjs", path]).cpu;
+  const parseOnly = measure([process.execPath, "benches/peers/node-parse.cjs", path], 5).cpu;
   for (const [name, goal] of Object.entries({ normalizeToNdjson: 1, normalize: 0.33 })) {
-    compare(
-      `\`${name}\``,
-      measure([process.execPath, "benches/in-node.js", name, path]).cpu,
-      "`node-parse.cjs`",
-      parseOnly,
-      goal,
-    );
+    const call = ["benches/in-node.js", name, path];
+    const whole = measure([process.execPath, ...call], 5).cpu;
+    const warm = Math.min(...[1, 2, 3].map(() => Number(ask(process.execPath, [...call, "warm"]))));
+    compare(`\`${name}\`, whole process`, whole, "`node-parse.cjs`", parseOnly, goal);
+    compare(`\`${name}\`, the call once compiled`, warm, "the same", parseOnly, goal);
   }
 }
 

@@ -7,7 +7,7 @@ use crate::{Options, normalize};
 /// Parses a query and runs it on a log.
 pub fn query(text: &str, log: &[u8]) {
     match Query::parse(text) {
-        Ok(query) => normalize(log, Options::at(0), |record| drop(std::hint::black_box(query.matches(record)))),
+        Ok(query) => normalize(log, Options::at(0), |record| _ = std::hint::black_box(query.matches(record))),
         Err(error) => assert!((1..=text.chars().count() + 1).contains(&error.column)),
     }
 }

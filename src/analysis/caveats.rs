@@ -47,7 +47,7 @@ pub fn list(case: &Case, inputs: &[(u32, &Input)], findings: &[Finding], finding
             "etcd logs \"slow fdatasync\" only above 1 s, so the lack of that line does not clear the disk.".into(),
         );
     }
-    caveats.extend(zones_apart(case, inputs));
+    caveats.extend(zone_shown_late(inputs).or_else(|| zones_apart(case, inputs)));
     if let Some(names) = names(|input| input.year_guessed) {
         caveats.push(format!("The year of {names} is a guess. Set the year option if it is wrong."));
     }
@@ -71,8 +71,22 @@ pub fn list(case: &Case, inputs: &[(u32, &Input)], findings: &[Finding], finding
 
 fn hides_traces(input: &Input) -> bool {
     let minor = input.version.as_deref().and_then(|version| version.split('.').nth(1)?.parse::<u32>().ok());
-    let is_audit_only = minor.is_none() && !input.has_local_times;
+    let is_audit_only = minor.is_none() && input.local_times == 0;
     input.has(APISERVER) && !input.has_traces && minor.is_none_or(|minor| minor >= 31) && !is_audit_only
+}
+
+/// Sniffing looks only so far ahead, and the lines before a later sign of the zone have been read as UTC.
+fn zone_shown_late(inputs: &[(u32, &Input)]) -> Option<String> {
+    let (name, offset) = inputs.iter().find_map(|(_, input)| Some((&input.name, input.late_offset?)))?;
+    Some(format!(
+        "{name} shows its zone only part-way, so its start and its end lie a whole time zone apart. If its start is in local time too, {}.",
+        advice(offset)
+    ))
+}
+
+fn advice(offset: i64) -> String {
+    let (sign, size) = (if offset < 0 { '-' } else { '+' }, offset.abs());
+    format!("set the timezone option to {sign}{:02}:{:02}", size / HOUR, size % HOUR / MINUTE)
 }
 
 /// A log in local time that was read as UTC lies a whole number of quarter hours from the others.
@@ -82,7 +96,7 @@ fn zones_apart(case: &Case, inputs: &[(u32, &Input)]) -> Option<String> {
         ((gap - shift).abs() <= within && (HOUR..=14 * HOUR).contains(&shift.abs())).then_some(shift)
     };
     let by_extent = || {
-        let local = inputs.iter().filter(|(_, input)| input.has_local_times).take(100);
+        let local = inputs.iter().filter(|(_, input)| input.local_times > input.records / 2).take(100);
         let mut pairs = local.flat_map(|(_, a)| inputs.iter().take(100).map(move |(_, b)| (*a, *b)));
         pairs.find_map(|(a, b)| {
             let ((a_first, a_last), (b_first, b_last)) = (a.span?, b.span?);
@@ -115,10 +129,10 @@ fn zones_apart(case: &Case, inputs: &[(u32, &Input)]) -> Option<String> {
         Some((&case.analysis.inputs[a as usize], &case.analysis.inputs[b as usize], shift))
     };
     let (a, b, shift) = by_requests().or_else(by_extent)?;
-    let offset =
-        format!("{}{:02}:{:02}", if shift < 0 { '-' } else { '+' }, shift.abs() / HOUR, shift.abs() % HOUR / MINUTE);
     Some(format!(
-        "{} and {} seem to be a whole time zone apart, so their records cannot be joined. If the first is in local time and was read as UTC, set the timezone option to {offset}.",
-        a.name, b.name
+        "{} and {} seem to be a whole time zone apart, so their records cannot be joined. If the first is in local time and was read as UTC, {}.",
+        a.name,
+        b.name,
+        advice(shift)
     ))
 }

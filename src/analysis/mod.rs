@@ -24,7 +24,7 @@ mod tests;
 
 use crate::enrich::catalogue::{self, Hole};
 use crate::record::{Format, Note, Record};
-use crate::time::{Instant, SECOND, Stamp};
+use crate::time::{DAY, HOUR, Instant, SECOND, Stamp};
 use report::{Evidence, Report, Time};
 
 /// A line of an input.
@@ -101,8 +101,12 @@ pub struct Input {
     /// The time of the latest record, which stands in for a crash dump's.
     previous: Option<Instant>,
     pub year_guessed: bool,
-    /// It has times without an offset.
-    has_local_times: bool,
+    /// Its records whose time has no offset.
+    local_times: u64,
+    /// The offset that its latest unwrapped klog line was read with, and the resulting time.
+    latest_klog: Option<(i64, Instant)>,
+    /// The offset that it showed only after lines that were read as UTC.
+    late_offset: Option<i64>,
     has_traces: bool,
 }
 
@@ -134,7 +138,18 @@ impl Input {
         self.unparsed += u64::from(record.format == Format::Text);
         self.year_guessed |= record.notes.has(Note::YearGuessed);
         self.has_traces |= record.kind == Some("k8s.trace");
-        self.has_local_times |= matches!(record.times.written, Some(Stamp::Yearless(_) | Stamp::Local(_)));
+        self.local_times += u64::from(matches!(record.times.written, Some(Stamp::Yearless(_) | Stamp::Local(_))));
+        if let (Some(Stamp::Yearless(written)), None, Some(time)) =
+            (record.times.written, record.times.captured, record.timestamp)
+        {
+            let offset = (written.time_of_day - time + 10 * HOUR).rem_euclid(DAY) - 10 * HOUR;
+            // Daylight saving changes the offset too, but makes no jump.
+            let is_shift =
+                |(before, previous): (i64, Instant)| before == 0 && (time - previous).abs() > offset.abs() / 2;
+            if self.latest_klog.replace((offset, time)).is_some_and(is_shift) && offset != 0 {
+                self.late_offset = Some(offset);
+            }
+        }
         if let Some(time) = record.timestamp {
             self.span = Some(self.span.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
             self.previous = Some(time);

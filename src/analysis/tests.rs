@@ -175,6 +175,13 @@ fn caveats_say_what_is_missing() {
     assert!(has(&[APISERVER], "etcd log is missing") && !has(&[ETCD, APISERVER], "is missing"));
     let local = APISERVER.replace("1225 08:", "1225 10:").replace("2026 08:", "2026 10:");
     assert!(has(&[ETCD, &local], "timezone option to +02:00") && !has(&[ETCD, APISERVER], "timezone"));
+    // The one line of local time that gRPC writes does not make etcd's log the one to correct.
+    let scheduler =
+        "I1225 14:21:55.000000       1 schedule_one.go:1] a\nI1225 14:24:05.000000       1 schedule_one.go:1] b\n";
+    assert!(has(&[ETCD, scheduler], "timezone option to +05:30"));
+    let zap = r#"{"level":"warn","ts":"2026-12-25T14:24:06.000000+0530","logger":"etcd-client","msg":"m"}"#;
+    let late = format!("{}{zap}\n{scheduler}", scheduler.repeat(12_000));
+    assert!(has(&[&late], "part-way") && has(&[&late], "+05:30") && !has(&[&late[late.len() / 2..]], "part-way"));
 }
 
 #[test]

@@ -31,9 +31,14 @@ pub fn in_name(name: &str) -> Option<&'static str> {
 /// The component that a wrapper names.
 #[inline(never)]
 pub fn of_origin<'a>(origin: &Origin<&'a str>) -> Option<&'a str> {
-    let unit = origin.unit.trim_end_matches(".service").trim_end_matches(".sh");
-    let unit = unit.cut_last("/").map_or(unit, |(_, program)| program);
-    filled(origin.container).or(filled(unit)).or_else(|| in_name(origin.label)).or_else(|| in_name(origin.pod))
+    let program = |unit: &'a str| {
+        let unit = unit.strip_suffix(".service").or(unit.strip_suffix(".sh")).unwrap_or(unit);
+        filled(unit.cut_last("/").map_or(unit, |(_, program)| program))
+    };
+    filled(origin.container)
+        .or_else(|| program(filled(origin.unit)?))
+        .or_else(|| in_name(filled(origin.label)?))
+        .or_else(|| in_name(filled(origin.pod)?))
 }
 
 /// The component that alone can have written this record. Shared libraries prove nothing.

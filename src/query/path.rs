@@ -132,7 +132,10 @@ impl Path {
             return Ok(Self::StepField(parts[3..].to_vec()));
         }
         let last = parts.last().map_or("", String::as_str);
-        let alike = KEYS.iter().map(|key| key.name).filter(|known| known.rsplit('.').next() == Some(last));
+        let alike = KEYS
+            .iter()
+            .map(|key| key.name)
+            .filter(|known| known.rsplit('.').next().is_some_and(|end| is_alike(end, last)));
         let guesses: Vec<String> = alike.map(String::from).chain([format!("fields.{name}")]).collect();
         Err(format!("a record has no key `{name}`; try {}, or quote the text to search for it", guesses.join(" or ")))
     }
@@ -163,4 +166,13 @@ fn any_field(fields: &Fields, names: &[String], test: Test) -> bool {
         json::array(list, arena, |item| found = found || test(Scalar::Text(item.text(arena))));
     }
     found
+}
+
+/// Equal but for case and one slip of the finger.
+fn is_alike(a: &str, b: &str) -> bool {
+    let common =
+        |pairs: &mut dyn Iterator<Item = (u8, u8)>| pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+    let (start, end) = (common(&mut a.bytes().zip(b.bytes())), common(&mut a.bytes().rev().zip(b.bytes().rev())));
+    let slack = if a.len() == b.len() && a.len() > 4 { 2 } else { 1 };
+    start + end + slack >= a.len().max(b.len())
 }

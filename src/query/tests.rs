@@ -61,6 +61,7 @@ fn errors_point_at_their_column() {
         ("é level>=loud", 10, "trace, debug"),
         ("duration>fast", 10, "a duration"),
         ("verb=get", 1, "request.verb"),
+        ("levl=warn", 1, "try level or fields.levl"),
         ("a \"open", 3, "never closed"),
         ("~\"(\"", 2, "regular expression"),
         ("kind=a,", 8, "expected a value"),

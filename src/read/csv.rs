@@ -1,4 +1,4 @@
-//! CSV exports of CloudWatch, Azure Monitor and Cloud Logging, known by a first line that names a column of log text.
+//! CSV exports of CloudWatch, Azure Monitor and Cloud Logging, known by an early line that names a column of log text.
 //!
 //! ```text
 //! @timestamp,@logStream,@message

@@ -88,7 +88,8 @@ impl Framer {
 
     #[inline]
     fn whole_line(&mut self, bytes: &[u8], emit: Emit) {
-        if self.lines == 0 {
+        // A spreadsheet or a paste can put a few lines above the header.
+        if self.lines < 5 {
             self.csv = Csv::from_header(bytes);
         }
         if self.csv.is_none() {

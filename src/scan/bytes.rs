@@ -242,7 +242,10 @@ pub trait Cut {
 impl Cut for str {
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn cut(&self, needle: &str) -> Option<(&str, &str)> {
-        let at = find(self.as_bytes(), needle.as_bytes())?;
+        let at = match *needle.as_bytes() {
+            [byte] => find_byte(self.as_bytes(), 0, byte),
+            _ => find(self.as_bytes(), needle.as_bytes()),
+        }?;
         Some((self.get(..at)?, self.get(at + needle.len()..)?))
     }
 

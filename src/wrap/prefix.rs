@@ -44,11 +44,16 @@ impl Memory {
     }
 }
 
+/// The starts of the most common lines, which no prefix has.
+#[inline]
+pub fn is_bare(line: &[u8]) -> bool {
+    matches!(line, [] | [b'{' | b'\t' | b' ', ..] | [b'I' | b'W' | b'E' | b'F', b'0'..=b'9', ..] | [b'T', b'r', ..])
+}
+
 /// Takes one prefix off `line`, and notes what it says in `wrapping`.
 #[inline]
 pub fn peel<'a>(line: &'a [u8], wrapping: &mut Wrapping<'a>, memory: &mut Memory) -> Option<Peeled<'a>> {
-    if matches!(line, [] | [b'{' | b'\t' | b' ', ..] | [b'I' | b'W' | b'E' | b'F', b'0'..=b'9', ..] | [b'T', b'r', ..])
-    {
+    if is_bare(line) {
         return None;
     }
     let (mut cursor, mut ends_line) = (Cursor::new(line), None);

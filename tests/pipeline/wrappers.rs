@@ -94,6 +94,16 @@ pub fn forms(log: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("Azure", json!({"records": azure}).to_string()),
         ("Azure table", Value::from(table).to_string()),
         ("Cloud Logging", format!("{:#}", Value::from(google))),
+        (
+            "web page",
+            log.replace("   ", "\u{a0} \u{a0}")
+                .lines()
+                .zip(log.lines())
+                .map(|(pasted, line)| {
+                    [if line.starts_with(['I', 'W', 'E', 'F']) { pasted } else { line }, "\n"].concat()
+                })
+                .collect(),
+        ),
         ("Windows", format!("\u{feff}{}", log.replace('\n', "\r\n").replace('µ', "┬╡"))),
         ("rotated", format!("{}{}", "\0".repeat(5000), log.replace('µ', "Âµ"))),
     ];
@@ -126,6 +136,12 @@ fn every_form_gives_the_records_of_the_clean_log() {
             assert_eq!(wrapped.len(), clean.len(), "{name}");
         }
     }
+}
+
+#[test]
+fn a_csv_header_may_stand_below_a_title() {
+    let export = csv("I1225 09:15:07.000000       1 a.go:1] m", "sep=,\r\ntimestamp,message", &format!("{MILLIS},"));
+    check(export, &[], json!([{"message": "sep=,", "format": "text"}, {"message": "m", "format": "klog"}]));
 }
 
 #[test]

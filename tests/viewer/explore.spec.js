@@ -89,7 +89,7 @@ test("every item of the overview is a click from its records", async ({ page }) 
     [/^etcd\.log:49$/, "slow fdatasync"],
     [/^leases 18×/, "leases"],
     [/^8\.39 s delete/, "8.39 s"],
-    [/^warn apply request took too long/i, "apply request took too long"],
+    [/^error timeout or abort/i, "timeout or abort while handling"],
   ]) {
     await button(overview, name).first().click();
     await expect(overview).toBeHidden();

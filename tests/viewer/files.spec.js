@@ -88,6 +88,14 @@ test("a guessed year is shown, and year and zone can be corrected", async ({ pag
   await expect(rows(page).nth(1)).toContainText("13:45:02.000");
 });
 
+test("logs a whole zone apart are brought together by one click", async ({ page }) => {
+  const local = String(read("samples/kube-apiserver.log")).replace(/(1225|2026) 08:/g, "$1 10:");
+  await pick(page, { "etcd.log": read("samples/etcd.log"), "kube-apiserver.log": local });
+  await button(page, "Read all local times as +02:00").click();
+  await expect(page.getByRole("heading", { name: /^51 slow requests/ })).toBeVisible();
+  await expect(page.getByText("time zone apart")).toHaveCount(0);
+});
+
 test("markup stays text, and a formula stays text in CSV", async ({ page }) => {
   await pick(page, { "a.log": read("tests/fixtures/formats.log") });
   await search(page, "onerror", "1 of 23 records");

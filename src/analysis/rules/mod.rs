@@ -116,7 +116,8 @@ pub fn verdict(findings: &[Finding], slow: &Slow, has_times: bool) -> String {
                 .find(|finding| finding.cause != Cause::Unexplained && nanos(finding.total_ms) > unexplained)
             {
                 Some(hint) => format!("{figures} There is weak evidence of {}.", hint.cause.title()),
-                None => format!("{figures} The logs do not show why."),
+                None if causes.is_empty() => format!("{figures} The logs do not show why."),
+                None => format!("{figures} For most of that time the logs do not show why."),
             }
         }
         (Some(main), _) => {

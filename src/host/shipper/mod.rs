@@ -22,6 +22,7 @@ use crate::format::{self, crash, klog};
 use crate::read::flatten::Splitter;
 use crate::read::{noise, text};
 use crate::record::{Fields, Note, Notes, Origin, Record, write};
+use crate::scan::bytes::{Cut, has_unusual};
 use crate::scan::json::{self, Value};
 use crate::time::{Clock, Instant, Stamp, WriterZone, civil, parse};
 use crate::wrap::{Place, Wrapping, prefix};
@@ -68,7 +69,7 @@ impl Filter {
             };
         }
         let mut notes = Notes::default();
-        let json = str::from_utf8(event).map_or_else(|_| text::decode(event, &mut notes), Cow::Borrowed);
+        let json = text::decode(event, &mut notes);
         let mut event = Event::read(&json, time, &self.arena);
         event.notes.add_all(notes);
         event.write(&json, &self.tag, time, &mut self.out);
@@ -206,7 +207,7 @@ fn is_record_key(key: &str) -> bool {
 #[inline(never)]
 fn clean<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
     let text = text.trim_end_matches(['\n', '\r']);
-    if !crate::scan::bytes::has_unusual(text.as_bytes()) {
+    if !has_unusual(text.as_bytes()) {
         return text;
     }
     let plain = String::from_utf8_lossy(text::trim(&noise::remove(text.as_bytes()))).replace("\r\n", "\n");
@@ -216,6 +217,9 @@ fn clean<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
 /// A single line can still have its prefixes, as one from a Kafka topic may.
 #[inline(never)]
 fn unwrap<'a>(text: &'a str, wrapping: &mut Wrapping<'a>) -> &'a str {
+    if prefix::is_bare(text.as_bytes()) {
+        return text;
+    }
     let (mut rest, mut inner) = (text.as_bytes(), *wrapping);
     for _ in 0..crate::limits::WRAPPERS {
         let Some(peeled) = prefix::peel(rest, &mut inner, &mut prefix::Memory::default()) else { break };
@@ -231,17 +235,27 @@ fn unwrap<'a>(text: &'a str, wrapping: &mut Wrapping<'a>) -> &'a str {
 /// Text that holds several records cannot become several, so it stays whole in the message of the first.
 fn parse_whole(record: &mut Record, place: Place) {
     let (text, bytes) = (record.message, record.message.as_bytes());
-    let mut lines = text.split('\n').map(str::as_bytes);
-    let (first, is_json) = (lines.next().unwrap_or_default(), text.starts_with('{'));
-    let starts_another = |line: &[u8]| format::starts(line).is_some() && !crash::is_goroutine(line);
-    if is_json || !(lines.any(starts_another) || Splitter::default().cut(first, true).is_some()) {
+    if text.starts_with('{') || !holds_several(text) {
         interpret::parse(record, None);
-        let line = Line { text: text.get(..first.len()).unwrap_or(text), raw: &[], place };
         if record.format == crate::record::Format::Text {
+            let line = Line { text: text.before("\n"), raw: &[], place };
             interpret::mark_orphan(record, continuation::stray(&line, true).map(|(_, format)| format));
         }
     } else if let Some((header, body)) = klog::header(bytes).and_then(|header| text.split_at_checked(header.end)) {
         klog::parse(header, record);
         record.message = body;
     }
+}
+
+#[inline(never)]
+fn holds_several(text: &str) -> bool {
+    let (first, mut rest) = text.cut("\n").unwrap_or((text, ""));
+    while !rest.is_empty() {
+        let line;
+        (line, rest) = rest.cut("\n").unwrap_or((rest, ""));
+        if format::starts(line.as_bytes()).is_some() && !crash::is_goroutine(line.as_bytes()) {
+            return true;
+        }
+    }
+    Splitter::default().cut(first.as_bytes(), true).is_some()
 }

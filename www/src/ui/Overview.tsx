@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import type { Pattern, SlowRequest } from "../../../js/report-types.js";
-import { causeOf, notify } from "../state/notices.js";
+import { correct, files } from "../state/files.js";
+import { causeOf, complain, notify } from "../state/notices.js";
 import { copyRedactedSummary, renewDeadline, report } from "../state/report.js";
 import { revealEvidence } from "../state/selection.js";
 import { client, count, duration, time } from "./format.js";
@@ -20,7 +21,7 @@ export function Overview(): JSX.Element {
         <h2>{made.verdict}</h2>
         <CopyButton />
       </div>
-      {zones && <p class="card caution">{zones} The clock beside a file's name sets it.</p>}
+      {zones && <ZoneCaution text={zones} />}
       <Figures report={made} />
       <Part title="Findings" items={made.findings} few={Math.min(strong || 2, 5)} class="findings">
         {(finding) => <FindingCard finding={finding} />}
@@ -50,6 +51,20 @@ export function Overview(): JSX.Element {
         />
       </label>
     </section>
+  );
+}
+
+function ZoneCaution({ text }: { text: string }): JSX.Element {
+  const timezone = /[+-]\d\d:\d\d(?=\.$)/.exec(text)?.[0] ?? "";
+  const apply = () =>
+    Promise.all(files.value.map((file) => correct(file, { ...file.overrides, timezone }))).catch(complain);
+  return (
+    <p class="card caution">
+      {text}{" "}
+      <button type="button" class="link" onClick={apply}>
+        Read all local times as {timezone}
+      </button>
+    </p>
   );
 }
 

@@ -36,7 +36,6 @@ export function Toolbar(): JSX.Element {
           <IconButton icon="close" label="Clear the time range" onClick={() => go({ from: "", to: "" })} />
         </span>
       )}
-      <span class="spacer" />
       <span class="exports">
         <span class="muted">Export</span>
         <button type="button" aria-label="Export NDJSON" onClick={() => exportRecords("ndjson")}>
