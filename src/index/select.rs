@@ -115,7 +115,7 @@ impl Index {
     fn search_more(&self, search: &mut Search, terms: &[&Term]) -> Result<f64, String> {
         search.hits.make_room(&self.rows);
         search.done.resize(self.files.len(), 0);
-        let mut budget = 2 * STEP;
+        let mut budget = STEP;
         for ((number, file), done) in (0..).zip(&self.files).zip(&mut search.done) {
             if *done >= file.done || budget == 0 {
                 continue;

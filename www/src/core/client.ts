@@ -5,7 +5,13 @@ import CoreWorker from "./worker.js?worker&inline";
 
 export const core: Remote<Core> = wrap(new CoreWorker());
 
-let unpacker: { worker: Worker; core: Remote<Core> } | undefined;
+/** Started ahead of need, so that the first file does not wait for it. */
+let unpacker = startUnpacker();
+
+function startUnpacker(): { worker: Worker; core: Remote<Core> } {
+  const worker = new CoreWorker();
+  return { worker, core: wrap(worker) };
+}
 
 /** Calls `each` with what a dropped file holds, and with the bytes read so far. It ends early on `signal`. */
 export function unpack(
@@ -15,18 +21,14 @@ export function unpack(
   signal: AbortSignal,
   each: (message: Unpacked | number) => void,
 ): Promise<void> {
-  if (!unpacker) {
-    const worker = new CoreWorker();
-    unpacker = { worker, core: wrap(worker) };
-  }
   const { port1, port2 } = new MessageChannel();
   const running = unpacker.core.unpack(file, name, found, transfer(port2, [port2]));
   return new Promise<void>((resolve, reject) => {
     running.catch(reject);
     port1.onmessage = ({ data }) => (data === null ? resolve() : each(data));
     signal.onabort = () => {
-      unpacker?.worker.terminate();
-      unpacker = undefined;
+      unpacker.worker.terminate();
+      unpacker = startUnpacker();
       resolve();
     };
   }).finally(() => {

@@ -5,16 +5,10 @@ import { fromBase64 } from "../../../js/base64.js";
 import type { Report } from "../../../js/report-types.js";
 import wasm from "../../../target/viewer/optimized.wasm?gzip";
 import { initSync, toggle, unpack, Viewer } from "../../../target/viewer/planelog.js";
+import { Reader } from "./reader.js";
 import type { Answer, Detail, FileFacts, Request, Row, Unpacked } from "./types.js";
 
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
-
-const blobs = new Map<number, Blob>();
-const reader = new FileReaderSync();
-const files = {
-  read: (file: number, start: number, end: number) =>
-    new Uint8Array(reader.readAsArrayBuffer((blobs.get(file) ?? new Blob()).slice(start, end))),
-};
+const files = new Reader();
 
 const ready = (async () => {
   const stream = new Blob([fromBase64(wasm)]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -25,16 +19,24 @@ const ready = (async () => {
 const core = {
   async open(blob: Blob, modified: number, options: Record<string, string>): Promise<number> {
     const file = (await ready).open(modified, Object.entries(options).flat(), blob.size);
-    blobs.set(file, blob);
+    files.blobs.set(file, blob);
     return file;
   },
-  load: async (file: number): Promise<number> => (await ready).load(file),
+  async load(file: number): Promise<number> {
+    const done = (await ready).load(file);
+    await files.readAhead();
+    return done;
+  },
   describe: async (file: number): Promise<FileFacts> => JSON.parse((await ready).describe(file)),
   async remove(file: number): Promise<void> {
     (await ready).remove(file);
-    blobs.delete(file);
+    files.blobs.delete(file);
   },
-  select: async (request: Request): Promise<Answer> => JSON.parse((await ready).select(JSON.stringify(request))),
+  async select(request: Request): Promise<Answer> {
+    const answer: Answer = JSON.parse((await ready).select(JSON.stringify(request)));
+    if ("searching" in answer) await files.readAhead();
+    return answer;
+  },
   rows: async (start: number, count: number): Promise<Row[]> => JSON.parse((await ready).rows(start, count)),
   position: async (id: number) => (await ready).position(id),
   find: async (file: number, line: number) => (await ready).find(file, line),
@@ -53,7 +55,7 @@ const core = {
   /** This one runs to its end, so it gets a worker of its own. It posts what it finds, and then `null`. */
   async unpack(blob: Blob, name: string, found: boolean, port: MessagePort): Promise<void> {
     await ready;
-    blobs.set(0, blob);
+    files.blobs.set(0, blob);
     const post = (message: Unpacked | number | null, moved: Transferable[] = []) => port.postMessage(message, moved);
     const tracked = {
       read(file: number, start: number, end: number) {

@@ -42,6 +42,9 @@ type Work = (signal: AbortSignal, show: (label: string, progress: number) => voi
 export function enqueue(work: Work): void {
   const controller = new AbortController();
   const show = (label: string, progress: number) => {
+    const shown = task.peek();
+    // Each change repaints the page, which takes time from the worker on a small machine.
+    if (shown?.label === label && progress - shown.progress < 0.02) return;
     task.value = { label, progress, cancel: () => controller.abort() };
   };
   waiting++;

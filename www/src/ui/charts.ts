@@ -18,7 +18,7 @@ export interface Scene {
 }
 
 const AXIS_WIDTH = 52;
-const [LATENCY_HEIGHT, VOLUME_HEIGHT] = [78, 74];
+const [LATENCY_HEIGHT, VOLUME_HEIGHT] = [78, 78];
 const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 /** Tick labels for each step size: the usual one, then those for a new year, month, day, hour, minute and second. */
@@ -143,7 +143,7 @@ function createChart(
     scales: { x: { range: [start, end] }, y: { range: [0, top * 1.08] } },
     series: [{}, { paths: () => null, points: { show: false } }],
     axes: [
-      { ...axis, size: showsTime ? 20 : 0, gap: 3, space: 90, values: showsTime ? TIME_LABELS : () => [] },
+      { ...axis, size: showsTime ? 24 : 0, gap: 7, space: 90, values: showsTime ? TIME_LABELS : () => [] },
       { ...axis, size: AXIS_WIDTH, space: 20, values: (_, ticks) => ticks.map((tick) => (tick ? label(tick) : "0")) },
     ],
     hooks: { drawClear: [shadeStalls], draw: [draw], setSelect: [zoom] },

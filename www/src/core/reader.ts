@@ -1,0 +1,63 @@
+// The page's files, as the core reads them: any range, at once.
+//
+// Each such read allocates, and a pass over a gigabyte left 400 MB waiting for the collector. So between its steps a
+// long task reads ahead, from a stream into one buffer, which also takes half the time.
+
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+interface Stream {
+  blob: Blob;
+  reader: ReadableStreamBYOBReader;
+  /** The latest bytes, and their place in the file. */
+  bytes: Uint8Array<ArrayBuffer>;
+  start: number;
+}
+
+export class Reader {
+  readonly blobs = new Map<number, Blob>();
+  #sync = new FileReaderSync();
+  #latest = { blob: new Blob(), start: 0, end: 0 };
+  #stream: Stream | undefined;
+  #isBusy = false;
+
+  read(file: number, start: number, end: number): Uint8Array {
+    const [blob, stream] = [this.blobs.get(file) ?? new Blob(), this.#stream];
+    this.#latest = { blob, start, end };
+    if (stream?.blob === blob && stream.start === start && stream.bytes.length === end - start) return stream.bytes;
+    return new Uint8Array(this.#sync.readAsArrayBuffer(blob.slice(start, end)));
+  }
+
+  /** Makes ready as many bytes again as the latest read took, from where it ended. */
+  async readAhead(): Promise<void> {
+    const { blob, start, end } = this.#latest;
+    if (this.#isBusy) return;
+    const stream = this.#stream;
+    [this.#isBusy, this.#stream] = [true, undefined];
+    try {
+      const length = Math.min(end - start, blob.size - end);
+      const goesOn = stream?.blob === blob && stream.start + stream.bytes.length === end && length > 0;
+      if (!goesOn) await stream?.reader.cancel();
+      if (length <= 0) return;
+      const reader = goesOn ? stream.reader : blob.slice(end).stream().getReader({ mode: "byob" });
+      const buffer = stream && stream.bytes.length >= length ? stream.bytes.buffer : new ArrayBuffer(length);
+      this.#stream = { blob, reader, bytes: await fill(reader, buffer, length), start: end };
+    } catch {
+      // Some browsers have no such streams. If the file itself is at fault, the next `read` says so.
+    } finally {
+      this.#isBusy = false;
+    }
+  }
+}
+
+async function fill(
+  reader: ReadableStreamBYOBReader,
+  buffer: ArrayBuffer,
+  length: number,
+): Promise<Uint8Array<ArrayBuffer>> {
+  for (let filled = 0; filled < length; ) {
+    const { value, done } = await reader.read(new Uint8Array(buffer, filled, length - filled));
+    if (done) throw new Error("the file ended early");
+    [buffer, filled] = [value.buffer, filled + value.length];
+  }
+  return new Uint8Array(buffer, 0, length);
+}
