@@ -20,29 +20,30 @@ export function benchFilter() {
     ["etcd", 3, 1],
     ["klog", 1, 0.8],
   ])) {
-    const input = [
-      "-q",
-      "-f",
-      "0.2",
-      "-R",
-      "benches/peers/parsers.conf",
-      "-i",
-      "tail",
-      "-t",
-      "log",
-      "-p",
-      `path=${log(kind, 20)}`,
-      "-p",
-      "read_from_head=on",
-      "-p",
-      "exit_on_eof=on",
-    ];
+    const tail = "-q -f 0.2 -R benches/peers/parsers.conf -i tail -t log -p read_from_head=on -p exit_on_eof=on -p";
     /** @param {string} filters */
-    const time = (filters) =>
-      fluentBit ? measure([fluentBit, ...input, ...filters.split(" "), "-o", "null", "-m", "*"], 2).cpu : undefined;
+    const pipeline = (filters) => [
+      fluentBit,
+      ...tail.split(" "),
+      `path=${log(kind, 20)}`,
+      ...`${filters} -o null -m *`.split(" "),
+    ];
     const serde = `${wasm(serdeFilter)} -p wasm_heap_size=1M -p wasm_stack_size=256K`;
     const lua = `${kind === "etcd" ? "-F parser -m * -p key_name=log -p parser=json " : ""}-F lua -m * -p script=benches/peers/filter.lua -p call=${kind}`;
-    compare(`Interpreted, ${kind}`, time(wasm(MODULE)), "a `serde_json::Value` filter", time(serde), interpreted);
-    compare(`Compiled by wamrc, ${kind}`, wamrc ? time(wasm(compiled)) : undefined, "`filter.lua`", time(lua), ahead);
+    const rivals = {
+      interpreted: pipeline(wasm(MODULE)),
+      serde: pipeline(serde),
+      compiled: wamrc ? pipeline(wasm(compiled)) : [wamrc],
+      lua: pipeline(lua),
+    };
+    const costs = measure(rivals, 5);
+    compare(
+      `Interpreted, ${kind}`,
+      costs.interpreted?.cpu,
+      "a `serde_json::Value` filter",
+      costs.serde?.cpu,
+      interpreted,
+    );
+    compare(`Compiled by wamrc, ${kind}`, costs.compiled?.cpu, "`filter.lua`", costs.lua?.cpu, ahead);
   }
 }

@@ -22,28 +22,44 @@ export function buildPeer(crate, artifact, flags = []) {
 }
 
 /**
- * The cheapest of several runs, with the output thrown away.
- * @param {string[]} command
+ * The cheapest of several runs of each command. They take turns, so that a busy spell on the machine hits them alike.
+ * A command whose program was not found has no cost.
+ * @template {string} Name
+ * @param {Record<Name, (string | undefined)[]>} commands
+ * @param {number} rounds
+ * @returns {Partial<Record<Name, Cost>>}
+ */
+export function measure(commands, rounds) {
+  /** @type {Partial<Record<Name, Cost>>} */
+  const best = {};
+  for (let round = 0; round < rounds; round++) {
+    for (const name of /** @type {Name[]} */ (Object.keys(commands))) {
+      const command = commands[name].filter((word) => word !== undefined);
+      if (command.length < commands[name].length) continue;
+      const cost = runOnce(command);
+      const least = (/** @type {keyof Cost} */ key) => Math.min(cost[key], (best[name] ?? cost)[key]);
+      best[name] = { cpu: least("cpu"), wall: least("wall"), mib: least("mib") };
+    }
+  }
+  return best;
+}
+
+/**
+ * @param {string[]} command Its output is thrown away.
  * @returns {Cost}
  */
-export function measure(command, runs = 3) {
+function runOnce(command) {
   const timer = gnuTime ? [gnuTime, "-f", "%U %S %e %M"] : ["bash", "-c", 'TIMEFORMAT="%U %S %R"; time "$@"', "-"];
-  const costs = Array.from({ length: runs }, () => {
-    const [program = "", ...args] = [...timer, ...command];
-    const { status, stderr } = spawnSync(program, args, {
-      cwd: root,
-      encoding: "utf8",
-      stdio: ["ignore", "ignore", "pipe"],
-    });
-    if (status !== 0) fail(`${command.join(" ")}: ${stderr}`);
-    const [user = 0, system = 0, wall = 0, kib = Number.NaN] = (stderr.trim().split("\n").at(-1) ?? "")
-      .split(" ")
-      .map(Number);
-    return { cpu: user + system, wall, mib: kib / 1024 };
+  const [program = "", ...args] = [...timer, ...command];
+  const { status, stderr } = spawnSync(program, args, {
+    cwd: root,
+    encoding: "utf8",
+    stdio: ["ignore", "ignore", "pipe"],
   });
-  /** @param {keyof Cost} key */
-  const least = (key) => Math.min(...costs.map((cost) => cost[key]));
-  return { cpu: least("cpu"), wall: least("wall"), mib: least("mib") };
+  if (status !== 0) fail(`${command.join(" ")}: ${stderr}`);
+  const figures = (stderr.trim().split("\n").at(-1) ?? "").split(" ").map(Number);
+  const [user = 0, system = 0, wall = 0, kib = Number.NaN] = figures;
+  return { cpu: user + system, wall, mib: kib / 1024 };
 }
 
 /**

@@ -12,39 +12,33 @@ const KINDS = /** @type {const} */ (["etcd", "klog"]);
 
 function benchCommand() {
   table("The command, 100 MB, CPU time");
-  const [jq, vrl] = [which("jq"), buildPeer("vrl", "release/examples/vrl-runner", ["--examples"])];
+  const runner = buildPeer("vrl", "release/examples/vrl-runner", ["--examples"]);
   for (const kind of KINDS) {
     const [path, isJson] = [log(kind, 100), kind === "etcd"];
-    const [one, two] = [measure([command, "--threads=1", path], 7), measure([command, "--threads=2", path], 7)];
     const flags = isJson ? "-c" : "-cR";
-    compare(
-      `One thread, ${kind}`,
-      one.cpu,
-      `\`jq ${flags} .\``,
-      jq ? measure([jq, flags, ".", path]).cpu : undefined,
-      isJson ? 10 : 6,
-    );
-    compare(
-      `One thread, ${kind}`,
-      one.cpu,
-      "VRL",
-      measure([vrl, "benches/peers/normalize.vrl", path]).cpu,
-      isJson ? 10 : 20,
-    );
-    compare(`Two threads, ${kind}, wall time`, two.wall, "one thread", one.wall, 1.7);
+    const rivals = {
+      one: [command, "--threads=1", path],
+      two: [command, "--threads=2", path],
+      jq: [which("jq"), flags, ".", path],
+      vrl: [runner, "benches/peers/normalize.vrl", path],
+    };
+    const { one, two, jq, vrl } = measure(rivals, 7);
+    compare(`One thread, ${kind}`, one?.cpu, `\`jq ${flags} .\``, jq?.cpu, isJson ? 10 : 6);
+    compare(`One thread, ${kind}`, one?.cpu, "VRL", vrl?.cpu, isJson ? 10 : 20);
+    compare(`Two threads, ${kind}, wall time`, two?.wall, "one thread", one?.wall, 1.7);
   }
 }
 
 function benchNode() {
   table("The npm package, 100 MB of etcd, CPU time");
   const path = log("etcd", 100);
-  const parseOnly = measure([process.execPath, "benches/peers/node-parse.cjs", path], 5).cpu;
+  const [node, peer] = [process.execPath, "benches/peers/node-parse.cjs"];
   for (const [name, goal] of Object.entries({ normalizeToNdjson: 1, normalize: 0.33 })) {
     const call = ["benches/in-node.js", name, path];
-    const whole = measure([process.execPath, ...call], 5).cpu;
-    const warm = Math.min(...[1, 2, 3].map(() => Number(ask(process.execPath, [...call, "warm"]))));
-    compare(`\`${name}\`, whole process`, whole, "`node-parse.cjs`", parseOnly, goal);
-    compare(`\`${name}\`, the call once compiled`, warm, "the same", parseOnly, goal);
+    const { whole, parseOnly } = measure({ whole: [node, ...call], parseOnly: [node, peer, path] }, 7);
+    const warm = Math.min(...[1, 2, 3].map(() => Number(ask(node, [...call, "warm"]))));
+    compare(`\`${name}\`, whole process`, whole?.cpu, "`node-parse.cjs`", parseOnly?.cpu, goal);
+    compare(`\`${name}\`, the call once compiled`, warm, "the same", parseOnly?.cpu, goal);
   }
 }
 
@@ -52,10 +46,9 @@ function benchGrowth() {
   console.log("\nGrowth: CPU time and peak memory\n\n| Path | 100 MB | 1 GB |\n|---|--:|--:|");
   for (const kind of KINDS) {
     for (const mode of ["--threads=1", "--threads=2", "report"]) {
-      const costs = [100, 1000].map((size) => measure([command, mode, log(kind, size)], size > 100 ? 1 : 3));
-      console.log(
-        `| \`${mode}\`, ${kind} | ${costs.map(({ cpu, mib }) => `${cpu.toFixed(2)} s, ${mib.toFixed(0)} MiB`).join(" | ")} |`,
-      );
+      const costs = measure({ small: [command, mode, log(kind, 100)], large: [command, mode, log(kind, 1000)] }, 3);
+      const cells = Object.values(costs).map(({ cpu, mib }) => `${cpu.toFixed(2)} s, ${mib.toFixed(0)} MiB`);
+      console.log(`| \`${mode}\`, ${kind} | ${cells.join(" | ")} |`);
     }
   }
 }

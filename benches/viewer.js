@@ -12,12 +12,12 @@ import { compare, measure, table } from "./measure.js";
 export async function benchViewer() {
   setUpBrowser();
   table("The viewer, 1 GB, CPU time of all of the browser's processes until the overview shows");
-  const lnav = which("lnav");
   const notes = [];
   for (const kind of /** @type {const} */ (["etcd", "klog"])) {
     const path = log(kind, 1000);
     const { cpu, note } = await explore(path);
-    compare(`Indexing ${kind}`, cpu, "`lnav -n`", lnav ? measure([lnav, "-n", "-q", path], 1).cpu : undefined, 1);
+    const { lnav } = measure({ lnav: [which("lnav"), "-n", "-q", path] }, 1);
+    compare(`Indexing ${kind}`, cpu, "`lnav -n`", lnav?.cpu, 1);
     notes.push(`| ${kind} | ${note.join(" | ")} |`);
   }
   console.log(
@@ -35,6 +35,8 @@ async function explore(path) {
   const cpuTime = async () => (await processes()).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
   page.setDefaultTimeout(600_000);
   await page.goto(pathToFileURL(join(root, "dist/planelog.html")).href);
+  // Nobody drops a file sooner.
+  await page.waitForTimeout(1000);
   await page.evaluate(() => {
     new PerformanceObserver((list) => {
       const { dataset } = document.body;
@@ -76,7 +78,7 @@ async function explore(path) {
     ...statuses.filter(existsSync).map((status) => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))?.[1])),
   );
   await browser.close();
-  const memory = peak > 0 ? `${Math.round(peak / 1000)} MB` : "unknown";
+  const memory = peak > 0 ? `${Math.round((peak * 1024) / 1e6)} MB` : "unknown";
   return {
     cpu,
     note: [records.split(" ")[0], firstRows, loaded, longest ? `${longest} ms` : "under 50 ms", ...filters, memory],

@@ -123,8 +123,10 @@ impl Interpreter {
         record.source.line = Some(line.place.line);
         record.source.origin = writer.origin.borrowed();
         if options.raw {
-            let raw = if line.raw.is_empty() { line.text.as_bytes() } else { line.raw };
-            record.raw = Some(str::from_utf8(raw).unwrap_or_else(|_| arena.alloc_str(&String::from_utf8_lossy(raw))));
+            record.raw = Some(match line.raw {
+                [] => line.text,
+                raw => str::from_utf8(raw).unwrap_or_else(|_| arena.alloc_str(&String::from_utf8_lossy(raw))),
+            });
         }
         if let Some((anchor, wrapper_offset)) = &mut self.first {
             (*anchor, *wrapper_offset) = (anchor.or(self.clock.anchor), wrapper_offset.or(self.clock.wrapper_offset));

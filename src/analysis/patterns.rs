@@ -9,7 +9,7 @@ use super::Scope;
 use super::report::{Pattern, Time};
 use crate::query::{self, Glob};
 use crate::record::{Level, Record};
-use crate::scan::bytes::{Cut, find_byte};
+use crate::scan::bytes::{Cut, find_any, find_byte};
 use crate::time::Instant;
 
 const MASK: &str = "<*>";
@@ -51,7 +51,7 @@ impl Patterns {
                 let name = super::names::shorten(trace.name.before(" /"));
                 ["Trace[", MASK, "]: \"", name, if name == trace.name { "\" " } else { " " }, MASK]
                     .iter()
-                    .for_each(|part| self.key.extend(part.bytes()));
+                    .for_each(|part| self.key.extend_from_slice(part.as_bytes()));
             }
             _ => mask(record.message, &mut self.key),
         }
@@ -129,18 +129,7 @@ fn mask(message: &str, out: &mut Vec<u8>) {
     let (bytes, start) = (message.as_bytes(), out.len());
     let (mut at, mut masked) = (0, false);
     while at < bytes.len() {
-        // Two spaces in a row stand around a value that was empty.
-        let (mut end, mut varies) = (at, bytes[at] == b' ');
-        while let Some(&byte) = bytes.get(end).filter(|&&byte| byte != b' ') {
-            match byte {
-                b'"' => (end, varies) = (find_byte(bytes, end + 1, b'"').unwrap_or(end), true),
-                b'0'..=b'9' | b'/' | b'=' | b'{' | b'@' => varies = true,
-                b'.' => varies |= bytes.get(end + 1).is_some_and(u8::is_ascii_alphabetic),
-                b'\n' => break,
-                _ => {}
-            }
-            end += 1;
-        }
+        let (end, varies) = word(bytes, at);
         let is_cut = bytes.get(end) == Some(&b'\n')
             || end > 8 * MOST_BYTES
             || out.len() - start + (end - at) * usize::from(!varies) > MOST_BYTES;
@@ -154,5 +143,27 @@ fn mask(message: &str, out: &mut Vec<u8>) {
         (at, masked) = (end + 1, varies);
         // The space that ends a message is part of it.
         out.extend((at == bytes.len() && !masked).then_some(b' '));
+    }
+}
+
+/// Where the word at `start` ends, and whether it is one to mask. Quotes keep their spaces inside the word.
+#[inline]
+fn word(bytes: &[u8], start: usize) -> (usize, bool) {
+    // Two spaces in a row stand around a value that was empty.
+    let (mut end, mut varies) = (start, bytes[start] == b' ');
+    loop {
+        end = if varies {
+            find_any(bytes, end, *b" \n\"").unwrap_or(bytes.len())
+        } else {
+            end + bytes[end..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count()
+        };
+        match bytes.get(end) {
+            None | Some(b' ' | b'\n') => return (end, varies),
+            Some(b'"') => (end, varies) = (find_byte(bytes, end + 1, b'"').unwrap_or(end), true),
+            Some(b'0'..=b'9' | b'/' | b'=' | b'{' | b'@') => varies = true,
+            Some(b'.') => varies = bytes.get(end + 1).is_some_and(u8::is_ascii_alphabetic),
+            Some(_) => {}
+        }
+        end += 1;
     }
 }

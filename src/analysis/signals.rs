@@ -178,8 +178,8 @@ fn of_kind(record: &Record) -> Option<Signal> {
 #[inline]
 fn of_error(record: &Record) -> Option<Signal> {
     let text = record.err.or((record.level >= Some(Level::Warn)).then_some(record.message))?;
-    let Some(error) = text.split_once("etcdserver: ").map(|(_, error)| error) else {
-        return text.contains("failed calling webhook \"").then_some(Signal::WebhookError);
+    let Some(error) = text.after("etcdserver: ") else {
+        return text.after("failed calling webhook \"").map(|_| Signal::WebhookError);
     };
     let errors = [
         ("mvcc: database space exceeded", Signal::NoSpace),
