@@ -4,13 +4,16 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::human;
 
 /// Smaller inputs are done before a bar could be read.
 const LONG_INPUT: u64 = 32 << 20;
+/// By then `head` has had enough, so its lines are not printed into a bar.
+const BAR_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Console {
@@ -37,14 +40,15 @@ impl Console {
     pub fn expect_bytes(&self, total: u64) {
         if total >= LONG_INPUT && io::stderr().is_terminal() {
             let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left");
-            self.bar.get_or_init(|| ProgressBar::new(total).with_style(style.unwrap_or(ProgressStyle::default_bar())));
+            let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
+            self.bar.get_or_init(|| bar.with_style(style.unwrap_or(ProgressStyle::default_bar())));
         }
     }
 
     /// `input`, moving the bar as it is read.
     pub fn track<'r>(&self, input: impl Read + 'r) -> Box<dyn Read + 'r> {
         match self.bar.get() {
-            Some(bar) => Box::new(bar.wrap_read(input)),
+            Some(bar) => Box::new(Tracked { input, bar: bar.clone() }),
             None => Box::new(input),
         }
     }
@@ -71,6 +75,20 @@ impl Console {
 
     pub fn has_failed(&self) -> bool {
         !self.failures.lock().is_ok_and(|failures| failures.is_empty())
+    }
+}
+
+struct Tracked<R> {
+    input: R,
+    bar: ProgressBar,
+}
+
+impl<R: Read> Read for Tracked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.bar.is_hidden() && self.bar.elapsed() > BAR_DELAY {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.input.read(buffer).inspect(|&length| self.bar.inc(length as u64))
     }
 }
 
