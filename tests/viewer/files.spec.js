@@ -119,6 +119,7 @@ test("a list taller than a browser allows reaches its end, and a load can be can
   await page.getByRole("searchbox").fill('~"l.st"');
   await expect(page.getByRole("progressbar", { name: "Searching" })).toBeVisible();
   await search(page, "level=warn", "0 of 2,000,001 records");
+  await search(page, '~"^l.st"', "1 of 2,000,001 records");
 
   // The click is made in the page, at once, so that it does not race with the load.
   await page.evaluate(() => {
