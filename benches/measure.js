@@ -7,6 +7,9 @@ import { folder } from "./data.js";
 
 /** @typedef {{ cpu: number, wall: number, mib: number }} Cost Seconds, and peak memory where GNU time is installed. */
 
+/** A quick command is repeated until its turn is this long, so that it is watched for as long as a slow one. */
+const TURN_SECONDS = 3;
+
 const gnuTime = process.platform === "linux" ? which("time") : which("gtime");
 
 /**
@@ -36,9 +39,12 @@ export function measure(commands, rounds) {
     for (const name of /** @type {Name[]} */ (Object.keys(commands))) {
       const command = commands[name].filter((word) => word !== undefined);
       if (command.length < commands[name].length) continue;
-      const cost = runOnce(command);
-      const least = (/** @type {keyof Cost} */ key) => Math.min(cost[key], (best[name] ?? cost)[key]);
-      best[name] = { cpu: least("cpu"), wall: least("wall"), mib: least("mib") };
+      for (let spent = 0; spent < TURN_SECONDS; ) {
+        const cost = runOnce(command);
+        const least = (/** @type {keyof Cost} */ key) => Math.min(cost[key], (best[name] ?? cost)[key]);
+        best[name] = { cpu: least("cpu"), wall: least("wall"), mib: least("mib") };
+        spent += Math.max(cost.wall, 0.1);
+      }
     }
   }
   return best;
