@@ -29,11 +29,16 @@ checkSize(manifest.page);
  * @param {Module} module
  * @returns {string} The path of the compiled module.
  */
-function compile({ features, simd, bindings }) {
+function compile({ name, features, simd, bindings }) {
   const cargo = ["--locked", "--no-default-features", "--features", features];
   // Panic messages hold source paths, which would otherwise name the builder's home folder.
   const flags = [`--remap-path-prefix=${process.env.CARGO_HOME ?? `${process.env.HOME}/.cargo`}=cargo`];
-  const env = { CARGO_ENCODED_RUSTFLAGS: [...flags, ...(simd ? ["-Ctarget-feature=+simd128"] : [])].join("\x1f") };
+  // In one folder the modules would overwrite each other, and all be compiled again at every build.
+  const folder = join(target, "modules", name);
+  const env = {
+    CARGO_TARGET_DIR: folder,
+    CARGO_ENCODED_RUSTFLAGS: [...flags, ...(simd ? ["-Ctarget-feature=+simd128"] : [])].join("\x1f"),
+  };
   if (bindings) {
     const options = ["--mode", "no-install", "--target", "web", "--no-pack", "--out-dir", bindings];
     run("wasm-pack", ["--log-level", "error", "build", ...options, "--", ...cargo], env);
@@ -55,7 +60,7 @@ function compile({ features, simd, bindings }) {
     ],
     env,
   );
-  return join(target, "wasm32-unknown-unknown", "shipper", "planelog.wasm");
+  return join(folder, "wasm32-unknown-unknown", "shipper", "planelog.wasm");
 }
 
 /**
