@@ -132,6 +132,22 @@ impl Input {
         self.components.iter().any(|(name, _)| name == component)
     }
 
+    /// Notes where unwrapped klog lines stop being read as UTC.
+    #[inline]
+    fn follow_zone(&mut self, record: &Record) {
+        let (Some(Stamp::Yearless(written)), None, Some(time)) =
+            (record.times.written, record.times.captured, record.timestamp)
+        else {
+            return;
+        };
+        let offset = (written.time_of_day - time + 10 * HOUR).rem_euclid(DAY) - 10 * HOUR;
+        // Daylight saving changes the offset too, but makes no jump.
+        let is_shift = |(before, previous): (i64, Instant)| before == 0 && (time - previous).abs() > offset.abs() / 2;
+        if self.latest_klog.replace((offset, time)).is_some_and(is_shift) && offset != 0 {
+            self.late_offset = Some(offset);
+        }
+    }
+
     #[inline]
     fn add(&mut self, record: &Record) {
         self.records += 1;
@@ -139,17 +155,7 @@ impl Input {
         self.year_guessed |= record.notes.has(Note::YearGuessed);
         self.has_traces |= record.kind == Some("k8s.trace");
         self.local_times += u64::from(matches!(record.times.written, Some(Stamp::Yearless(_) | Stamp::Local(_))));
-        if let (Some(Stamp::Yearless(written)), None, Some(time)) =
-            (record.times.written, record.times.captured, record.timestamp)
-        {
-            let offset = (written.time_of_day - time + 10 * HOUR).rem_euclid(DAY) - 10 * HOUR;
-            // Daylight saving changes the offset too, but makes no jump.
-            let is_shift =
-                |(before, previous): (i64, Instant)| before == 0 && (time - previous).abs() > offset.abs() / 2;
-            if self.latest_klog.replace((offset, time)).is_some_and(is_shift) && offset != 0 {
-                self.late_offset = Some(offset);
-            }
-        }
+        self.follow_zone(record);
         if let Some(time) = record.timestamp {
             self.span = Some(self.span.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
             self.previous = Some(time);

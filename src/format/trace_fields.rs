@@ -68,6 +68,7 @@ fn until_key(text: &str, wanted: impl Fn(&str) -> bool) -> Option<&str> {
 }
 
 fn leading_key(text: &str) -> Option<&str> {
+    // Testing for lower case first saves a hundredth of all instructions on klog.
     let in_key = |byte: u8| byte.is_ascii_lowercase() || matches!(byte, b'-' | b'_' | b'.' | b'A'..=b'Z' | b'0'..=b'9');
     let length = text.bytes().position(|byte| !in_key(byte))?;
     (text.as_bytes()[length] == b':' && text.as_bytes()[0].is_ascii_alphabetic()).then(|| text.get(..length))?

@@ -18,10 +18,10 @@ use crate::record::Level;
 use crate::scan::duration;
 use crate::time::parse;
 
-/// Longer spellings first. No orders stands for a regular expression.
 /// How an operator is spelled, and the outcomes of a comparison that satisfy it.
 type Operator = (&'static str, &'static [Ordering]);
 
+/// Longer spellings first. No outcomes stands for a regular expression.
 const OPERATORS: [Operator; 7] = [
     (">=", &[Greater, Equal]),
     ("<=", &[Less, Equal]),

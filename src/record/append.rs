@@ -49,9 +49,9 @@ unsafe fn copy(text: &[u8], to: *mut u8) -> bool {
             }
             block::first(special).is_none()
         } else if let Some(ends) = copy_ends::<8>(text, to) {
-            is_plain(ends.as_flattened())
+            blocks_are_plain(ends.as_flattened())
         } else if let Some(ends) = copy_ends::<4>(text, to) {
-            is_plain([ends, ends].as_flattened().as_flattened())
+            blocks_are_plain([ends, ends].as_flattened().as_flattened())
         } else {
             text.iter().enumerate().all(|(at, &byte)| {
                 to.add(at).write(byte);
@@ -61,8 +61,9 @@ unsafe fn copy(text: &[u8], to: *mut u8) -> bool {
     }
 }
 
+/// It looks only at whole blocks.
 #[inline(always)]
-fn is_plain(bytes: &[u8]) -> bool {
+fn blocks_are_plain(bytes: &[u8]) -> bool {
     bytes.as_chunks().0.iter().all(|piece| block::first(block::special(block::load(piece))).is_none())
 }
 

@@ -217,6 +217,7 @@ fn clean<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
 /// A single line can still have its prefixes, as one from a Kafka topic may.
 #[inline(never)]
 fn unwrap<'a>(text: &'a str, wrapping: &mut Wrapping<'a>) -> &'a str {
+    // `peel` checks this too, but only after the copies below, which are slow in an interpreter.
     if prefix::is_bare(text.as_bytes()) {
         return text;
     }

@@ -1,7 +1,7 @@
 // The page's files, as the core reads them: any range, at once.
 //
-// Each such read allocates, and a pass over a gigabyte left 400 MB waiting for the collector. So between its steps a
-// long task reads ahead, from a stream into one buffer, which also takes half the time.
+// Each such read allocates, and a pass over a gigabyte leaves 400 MB waiting for the collector. So between its steps
+// a long task reads ahead, from a stream into one buffer, which also takes half the time.
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
